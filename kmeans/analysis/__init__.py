@@ -1,0 +1,1 @@
+"""From a table or a clustering to conclusions. Everything here returns data."""
