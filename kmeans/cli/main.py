@@ -1,0 +1,95 @@
+"""Find the command, run it, and turn whatever a user can mend into one line and status 2."""
+
+from __future__ import annotations
+
+import argparse
+import gc
+import importlib
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import kmeans
+from kmeans.cli import commands, console
+from kmeans.errors import InputError
+from kmeans.formats.samples import sample_for
+
+ANALYSIS_EXTRA = {"fastcluster", "jinja2", "matplotlib", "python_calamine", "scipy", "tqdm"}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}; see {self.prog} --help")
+
+
+def run() -> NoReturn:
+    """The program's entry point."""
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so drafts are removed
+    status = main(sys.argv[1:])
+    gc.freeze()  # spares a last sweep through every object, a tenth of a short run
+    sys.exit(status)
+
+
+def main(arguments: Sequence[str]) -> int:
+    try:
+        return _dispatch(list(arguments))
+    except InputError as error:
+        message = str(error)
+    except OSError as error:
+        message = _explain(error)
+    except MemoryError:
+        message = "out of memory; use fewer genes (see prepare --top) or a larger machine"
+    except ModuleNotFoundError as error:
+        if (error.name or "").partition(".")[0] not in ANALYSIS_EXTRA:
+            raise
+        message = (
+            f"this needs {error.name}, from the analysis extra; in the project's folder run: "
+            'python -m pip install ".[analysis]"'
+        )
+    except KeyboardInterrupt:
+        console.say("interrupted")
+        return 130
+    console.say("error: " + " ".join(message.splitlines()))
+    return 2
+
+
+def _dispatch(arguments: list[str]) -> int:
+    program = "gene-kmeans" if "gene-kmeans" in os.path.basename(sys.argv[0]) else None
+    program = program or "python -m kmeans"
+    name = "assignment"
+    if arguments and arguments[0] in commands.COMMANDS:
+        name = arguments.pop(0)
+        program += f" {name}"
+    elif arguments:
+        _catch_mistyped_command(arguments[0])
+    command = importlib.import_module(f"kmeans.cli.{name.replace('-', '_')}")
+    parser = _Parser(
+        prog=program,
+        description=command.__doc__,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"kmeans {kmeans.__version__}")
+    command.add_arguments(parser)
+    status: int = command.run(parser.parse_intermixed_args(arguments))
+    return status
+
+
+def _catch_mistyped_command(word: str) -> None:
+    if word.startswith("-") or "." in word or os.path.lexists(word) or sample_for(word):
+        return
+    import difflib
+
+    for guess in difflib.get_close_matches(word.lower(), commands.COMMANDS, n=1):
+        raise InputError(f"{word!r} is neither a file nor a command; did you mean {guess!r}?")
+
+
+def _explain(error: OSError) -> str:
+    if isinstance(error, FileNotFoundError):
+        return f"{error.filename}: no such file; check its name and the folder that you are in"
+    if error.filename and os.path.isdir(error.filename):
+        return f"{error.filename} is a folder; name a file"
+    where = f"{error.filename}: " if error.filename else ""
+    return f"{where}{error.strerror or error}; check the place, its permissions and its free space"

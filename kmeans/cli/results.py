@@ -1,0 +1,64 @@
+"""The files that every clustering command writes: a listing, and a heatmap for each cluster."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+
+from kmeans.cli import console
+from kmeans.engine.dataset import Dataset
+from kmeans.formats import heatmap
+from kmeans.formats.listing import Listing, format_listing
+from kmeans.formats.outputs import Outputs
+from kmeans.numeric.arrays import Ints
+from kmeans.numeric.partition import members_of
+
+
+def listed_rows(data: Dataset, labels: Ints, k: int) -> list[list[int]]:
+    """Each cluster's rows of `data`, in the listing's order."""
+    return [sorted(rows.tolist(), key=data.names.__getitem__) for rows in members_of(labels, k)]
+
+
+def write_listing(outputs: Outputs, stem: str, data: Dataset, clusters: Sequence[list[int]]) -> str:
+    """Write `stem`.txt, and return its text for standard output."""
+    names = [[data.names[row] for row in rows] for rows in clusters]
+    text = format_listing(Listing(names, data.unclustered))
+    # Windows cannot replace the file that standard output holds open; printing fills it instead.
+    if not (os.name == "nt" and _is_standard_output(f"{stem}.txt")):
+        outputs.write(f"{stem}.txt", text)
+    return text
+
+
+def write_heatmaps(
+    outputs: Outputs, stem: str, data: Dataset, clusters: Sequence[list[int]]
+) -> None:
+    for number, rows in enumerate(clusters, 1):
+        path = f"{stem}_{number}.jpg"
+        if not rows:
+            outputs.remove(path)
+            continue
+        measured = data.table.values.take(data.table_rows[rows], axis=0)
+        outputs.write(path, heatmap.heatmap_jpeg(measured))
+        if not heatmap.fits(*measured.shape):
+            averaged = max(measured.shape) > heatmap.LONGEST_SIDE
+            console.say(
+                f"note: {path} has thinner cells{' and averages neighbours' * averaged}, "
+                f"because JPEG ends at {heatmap.LONGEST_SIDE:,} pixels a side"
+            )
+
+
+def say_sizes(clusters: Sequence[list[int]]) -> None:
+    console.say("cluster sizes: " + " ".join(str(len(rows)) for rows in clusters))
+    empty = [str(number) for number, rows in enumerate(clusters, 1) if not rows]
+    if empty:
+        console.say(
+            f"warning: ended empty: cluster {', '.join(empty)}; try a smaller K or another start"
+        )
+
+
+def _is_standard_output(path: str) -> bool:
+    with suppress(OSError):
+        return os.path.samestat(os.stat(path), os.fstat(sys.stdout.fileno()))
+    return False
