@@ -1,0 +1,1 @@
+"""The student kit, its checks, comparison of results, and grading."""
