@@ -2,17 +2,27 @@
 
 from __future__ import annotations
 
+import io
 import os
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import matplotlib
+import numpy as np
+from matplotlib.colors import Colormap, Normalize, to_hex, to_rgb
 from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
 
+from kmeans.analysis.scales import are_ratios, usual_range
 from kmeans.errors import InputError
 from kmeans.formats.outputs import Outputs
 
 FORMATS = ("png", "svg", "pdf")
+INK, QUIET_INK, RULE = "#1c2430", "#5b6573", "#c9ced6"
 MISSING_COLOUR = "#999999"
 RATIO_COLOURS = matplotlib.colormaps["RdBu_r"].with_extremes(bad=MISSING_COLOUR)
+LEVEL_COLOURS = matplotlib.colormaps["viridis"].with_extremes(bad=MISSING_COLOUR)
 # Okabe and Ito's colours, then Paul Tol's muted ones: both are meant for colour-blind readers.
 _CLUSTER_COLOURS = [
     *("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#332288"),
@@ -21,27 +31,86 @@ _CLUSTER_COLOURS = [
 
 
 def cluster_colour(label: int) -> str:
-    """The one colour of the cluster labelled `label` (from 0), in every figure."""
-    return _CLUSTER_COLOURS[label % len(_CLUSTER_COLOURS)]
+    """The one colour of the cluster labelled `label` (from 0), in every figure.
+
+    Twelve hues come round again darker, then paler: lightness is what every reader can see.
+    """
+    lap, hue = divmod(label % (3 * len(_CLUSTER_COLOURS)), len(_CLUSTER_COLOURS))
+    if not lap:
+        return _CLUSTER_COLOURS[hue]
+    red, green, blue = 0.62 * np.array(to_rgb(_CLUSTER_COLOURS[hue])) + 0.38 * (lap - 1)
+    return to_hex((red, green, blue)).upper()
+
+
+def ink_on(colour: str) -> str:
+    """Black or white, whichever has the more contrast with `colour`."""
+    luminance = np.array(to_rgb(colour)) ** 2.2 @ (0.2126, 0.7152, 0.0722)
+    return "#000000" if luminance > 0.19 else "#ffffff"
+
+
+def heat_scale(values: ArrayLike) -> tuple[Colormap, Normalize]:
+    """Colours for a heatmap: blue to red about zero for ratios, and otherwise dark to light.
+
+    The most extreme values share the end colours, so an outlier cannot wash out the rest.
+    NaN is grey.
+    """
+    matrix = np.asarray(values, dtype=np.float64)
+    low, high = usual_range(matrix, tail=0.01)
+    if are_ratios(matrix):
+        reach = float(f"{max(-low, high):.2g}")
+        return RATIO_COLOURS, Normalize(-reach, reach)
+    return LEVEL_COLOURS, Normalize(low, high)
 
 
 def plain(text: str, longest: int = 40) -> str:
-    """A name from a file as a label: shortened, and never taken for mathematics."""
+    """A name from a file as a label: shortened, printable, and never taken for mathematics."""
     if len(text) > longest:
         text = f"{text[: longest // 2]}…{text[-(longest - longest // 2 - 1) :]}"
+    if not text.isprintable():  # SVG cannot hold control characters
+        text = "".join(letter if letter.isprintable() else " " for letter in text)
     return text.replace("$", r"\$")
 
 
-def new_figure(width: float, height: float) -> Figure:
+class _Figure(Figure):
+    def _repr_png_(self) -> bytes:
+        """Lets a notebook show the figure even if pyplot was never imported."""
+        return figure_bytes(self, "png", dpi=100)
+
+
+def new_figure(width: float, height: float, constrained: bool = True) -> Figure:
     """A figure, sized in inches, that needs no screen and no pyplot."""
-    return Figure(figsize=(width, height), layout="constrained")
+    return _Figure(figsize=(width, height), layout="constrained" if constrained else "none")
 
 
-def save_figure(outputs: Outputs, path: str, figure: Figure) -> None:
-    """Save in the format that the suffix names. The same figure always gives the same bytes."""
+@contextmanager
+def any_letters() -> Iterator[None]:
+    """A letter that the font lacks shows as a box, which says more than a warning for each."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
+        yield
+
+
+def figure_format(path: str) -> str:
     suffix = os.path.splitext(path)[1][1:].lower()
     if suffix not in FORMATS:
         raise InputError(f"cannot draw {path}; end its name with .{', .'.join(FORMATS)}")
+    return suffix
+
+
+def figure_bytes(figure: Figure, suffix: str, dpi: int = 150) -> bytes:
+    """The figure as a file. The same figure always gives the same bytes, and text stays text."""
     undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(suffix)
-    with outputs.open(path) as file, matplotlib.rc_context({"svg.hashsalt": "kmeans"}):
-        figure.savefig(file, format=suffix, dpi=150, metadata=undated)
+    file = io.BytesIO()
+    with (
+        any_letters(),
+        matplotlib.rc_context(
+            {"svg.hashsalt": "kmeans", "svg.fonttype": "none", "pdf.fonttype": 42}
+        ),
+    ):
+        figure.savefig(file, format=suffix, dpi=dpi, metadata=undated)
+    return file.getvalue()
+
+
+def save_figure(outputs: Outputs, path: str, figure: Figure) -> None:
+    """Save in the format that the suffix names."""
+    outputs.write(path, figure_bytes(figure, figure_format(path)))
