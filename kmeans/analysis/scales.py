@@ -52,6 +52,14 @@ def usual_range(values: Floats, tail: float) -> tuple[float, float]:
     return low, high
 
 
+def robust_range(values: Floats) -> tuple[float, float]:
+    """Nearly the whole range, but never much more than that of the middle 96% of the values."""
+    low, high = usual_range(values, tail=0.002)
+    core_low, core_high = usual_range(values, tail=0.02)
+    room = (core_high - core_low) / 4
+    return max(low, core_low - room), min(high, core_high + room)
+
+
 def condition_positions(names: Sequence[str]) -> Floats:
     """Where each condition lies on an axis: at its value if the names are rising quantities.
 
@@ -66,3 +74,13 @@ def condition_positions(names: Sequence[str]) -> Floats:
         if (np.diff(quantities) > 0).all():
             return quantities
     return np.arange(1.0, len(names) + 1)
+
+
+def are_numbered(names: Sequence[str]) -> bool:
+    """Whether the conditions are just 1, 2, 3, as when the file does not name them."""
+    return all(name == str(number) for number, name in enumerate(names, 1))
+
+
+def condition_title(names: Sequence[str], column: int) -> str:
+    """A condition's name, for where it stands alone."""
+    return f"Condition {column + 1}" if are_numbered(names) else names[column]

@@ -14,7 +14,7 @@ from matplotlib.colors import Colormap, Normalize, to_hex, to_rgb
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from kmeans.analysis.scales import are_ratios, usual_range
+from kmeans.analysis.scales import are_ratios, robust_range
 from kmeans.errors import InputError
 from kmeans.formats.outputs import Outputs
 
@@ -55,7 +55,7 @@ def heat_scale(values: ArrayLike) -> tuple[Colormap, Normalize]:
     NaN is grey.
     """
     matrix = np.asarray(values, dtype=np.float64)
-    low, high = usual_range(matrix, tail=0.01)
+    low, high = robust_range(matrix)
     if are_ratios(matrix):
         reach = float(f"{max(-low, high):.2g}")
         return RATIO_COLOURS, Normalize(-reach, reach)

@@ -1,0 +1,168 @@
+// Explore: one cluster, with a heatmap that zooms and scrolls. Only the visible rows are painted.
+
+const NAMED_ROW = 18, LEAST_NAMED_ROW = 11, TALLEST_ROW = 28;
+
+function showCluster(label) {
+  if (label === view.label) return;
+  byId("zoom").value = 0;
+  look({ label, gene: null, column: null });
+  byId("scroller").scrollTop = 0;
+}
+
+/** Takes the reader to a gene, close enough to read its neighbours' names. */
+function showGene(gene, column = null) {
+  byId("zoom").value = byId("zoom").max;
+  markGene(gene, column);
+  const row = markedIn(view.label) === null ? 0 : gene - clusters[view.label].first;
+  byId("scroller").scrollTop = (row + 0.5) * rowHeight() - byId("scroller").clientHeight / 2;
+  byId("explore").scrollIntoView();
+  byId("gene").scrollIntoView({ block: "nearest" });
+  byId("scroller").focus({ preventScroll: true });
+}
+
+/** From fitting the whole cluster, at no zoom, to readable names. */
+function rowHeight() {
+  const zoom = byId("zoom");
+  const fit = Math.min(TALLEST_ROW, byId("scroller").clientHeight / clusters[view.label].drawn);
+  return fit * Math.max(1, NAMED_ROW / fit) ** (zoom.value / zoom.max);
+}
+
+function describeGene() {
+  const { gene, column } = view;
+  const facts = [];
+  if (gene === null) {
+    facts.push("Search for a gene, or click a row of the heatmap, to mark it here and in the overview.");
+  } else if (packed.labels[gene] < 0) {
+    facts.push("Not clustered; see Data and method.");
+  } else {
+    const fit = packed.silhouettes[gene];
+    facts.push(`Cluster ${view.label + 1}${Number.isFinite(fit) ? `, silhouette ${decimal(fit)}` : ""}`);
+    if (!hasValues(gene)) facts.push("This gene is not in the sample whose values the page holds.");
+    else if (column !== null) facts.push(cellText(gene, column));
+  }
+  byId("gene-name").textContent = gene === null ? "" : packed.names[gene];
+  byId("gene-common").textContent = gene === null ? "" : shorten(packed.commonNames[gene], 300);
+  byId("gene-facts").textContent = facts.join("\n");
+}
+
+function setUpExplore() {
+  const [scroller, canvas, zoom, curve] = ["scroller", "explore-cells", "zoom", "explore-curve"].map(byId);
+  const chips = [...document.querySelectorAll(".chips button")];
+  const nameWidths = new Map();
+
+  function nameWidth() {
+    const { first, drawn } = clusters[view.label];
+    if (!nameWidths.has(view.label)) {
+      const names = range(drawn).map((row) => fullName(first + row));
+      const longest = names.sort((a, b) => b.length - a.length).slice(0, 50);
+      nameWidths.set(view.label, Math.max(0, ...longest.map((name) => textWidth(name, BOLD))) + 10);
+    }
+    return Math.min(nameWidths.get(view.label), 220, 0.42 * canvas.clientWidth);
+  }
+
+  function drawVisibleRows() {
+    const { first, drawn } = clusters[view.label], height = rowHeight();
+    const isNamed = height >= LEAST_NAMED_ROW, gene = markedIn(view.label);
+    const chart = new Chart(canvas, { left: isNamed ? nameWidth() : 0 });
+    const yOf = (row) => row * height - scroller.scrollTop;
+    const start = clamp(Math.floor(scroller.scrollTop / height), 0, drawn);
+    const rows = Math.min(drawn - start, Math.ceil(chart.height / height) + 1);
+    if (rows) drawCells(chart, first + start, rows, yOf(start), rows * height);
+    for (let row = start; isNamed && row < start + rows; row++) {
+      const style = { align: "right", colour: INK, font: first + row === gene ? BOLD : FONT };
+      const name = fitted(fullName(first + row), chart.left - 8, style.font);
+      chart.text(name, chart.left - 7, yOf(row + 0.5), style);
+    }
+    if (gene === null) return;
+    const width = chart.right - chart.left, y = yOf(gene - first);
+    drawFrame(chart, chart.left + 1, y, width - 2, height);
+    if (view.column === null) return;
+    drawFrame(chart, chart.left + (view.column * width) / WIDTH, y, width / WIDTH, height);
+  }
+
+  function drawHeatmap() {
+    const { drawn } = clusters[view.label];
+    byId("sheet").style.height = `${Math.floor(drawn * rowHeight())}px`;
+    zoom.disabled = byId("names").disabled = drawn * NAMED_ROW <= scroller.clientHeight;
+    byId("names").textContent = zoom.value === zoom.max && !zoom.disabled ? "Show all" : "Show names";
+    drawVisibleRows();
+    const { left, width } = canvas.chart, labels = byId("explore-ruler");
+    new ConditionAxis(width - left, true).drawAlone(labels, { left, right: labels.clientWidth - width });
+  }
+
+  /** Zooms about the marked gene if it is in sight, and otherwise about the top row. */
+  function setZoom(level) {
+    const { first, drawn } = clusters[view.label], gene = markedIn(view.label);
+    const before = parseFloat(byId("sheet").style.height) / drawn, { scrollTop } = scroller;
+    const marked = gene === null ? -1 : (gene - first + 0.5) * before - scrollTop;
+    const anchor = marked >= 0 && marked <= scroller.clientHeight ? marked : 0;
+    zoom.value = level;
+    drawHeatmap();
+    scroller.scrollTop = ((scrollTop + anchor) / before) * rowHeight() - anchor;
+    drawVisibleRows();
+  }
+
+  function draw() {
+    const { size, drawn } = clusters[view.label], gene = markedIn(view.label);
+    chips.forEach((chip, label) => chip.setAttribute("aria-pressed", label === view.label));
+    const sampled = drawn < size ? `, ${number(drawn)} drawn` : "";
+    byId("explored").replaceChildren(`Cluster ${view.label + 1} `, element("span", count(size, "gene") + sampled));
+    byId("copy").disabled = byId("download").disabled = !size;
+    describeGene();
+    drawHeatmap();
+    const marked = gene === null ? [] : rowOf(packed.values, gene);
+    const chart = conditionChart(curve, padded(extent(report.profileLimits, marked)));
+    drawProfiles(chart, view.label, 2 * report.geneLines);
+    if (gene === null || view.column === null) return;
+    const dot = [[chart.x(conditions.positions[view.column]), chart.y(marked[view.column])]];
+    chart.dots(dot, 5.5, "#fff");
+    chart.dots(dot, 4, "#000");
+  }
+
+  function cellAt(chart, x, y) {
+    const { first, drawn } = clusters[view.label];
+    const row = Math.floor((Math.max(0, y) + scroller.scrollTop) / rowHeight());
+    return row < drawn ? [first + row, x < chart.left ? null : chart.column(x, WIDTH)] : null;
+  }
+
+  function onKey(event) {
+    const { first, drawn } = clusters[view.label];
+    if (!drawn || event.ctrlKey || event.metaKey || event.altKey) return;
+    const page = Math.floor(scroller.clientHeight / rowHeight());
+    const down = { ArrowUp: -1, ArrowDown: 1, PageUp: -page, PageDown: page, Home: -drawn, End: drawn };
+    const across = { ArrowLeft: -1, ArrowRight: 1 }, closer = { "+": 4, "=": 4, "-": -4 };
+    if (event.key in closer) {
+      setZoom(Number(zoom.value) + closer[event.key]);
+    } else if (event.key in down || event.key in across) {
+      const step = (at, by, many) => clamp(at === null ? (by > 1 ? by : 0) : at + by, 0, many - 1);
+      const gene = markedIn(view.label);
+      const row = step(gene === null ? null : gene - first, down[event.key] ?? 0, drawn);
+      const y = row * rowHeight();
+      scroller.scrollTop = clamp(scroller.scrollTop, y + rowHeight() - scroller.clientHeight, y);
+      markGene(first + row, step(view.column, across[event.key] ?? 0, WIDTH));
+    } else if (event.key === "Escape") {
+      look({ gene: null, column: null });
+    } else {
+      return;
+    }
+    event.preventDefault();
+  }
+
+  view.label = clusters.findIndex(({ size }) => size);
+  chips.forEach((chip, label) => chip.addEventListener("click", () => showCluster(label)));
+  zoom.addEventListener("input", () => setZoom(zoom.value));
+  byId("names").addEventListener("click", () => setZoom(zoom.value === zoom.max ? 0 : zoom.max));
+  scroller.addEventListener("scroll", drawVisibleRows);
+  scroller.addEventListener("keydown", onKey);
+  canvas.addEventListener("click", (event) => {
+    const cell = cellAt(canvas.chart, ...pointOf(event));
+    if (cell) markGene(...cell);
+  });
+  onHover(canvas, (...place) => {
+    const cell = cellAt(...place);
+    return cell && (cell[1] === null ? [fullName(cell[0])] : describeCell(...cell));
+  });
+  onHover(curve, (chart, x) => describeProfiles(view.label, chart, x));
+  viewListeners.push(draw);
+  return draw;
+}
