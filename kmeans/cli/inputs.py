@@ -3,22 +3,58 @@
 from __future__ import annotations
 
 import argparse
+from dataclasses import replace
+
+import numpy as np
 
 from kmeans.cli import console
-from kmeans.engine.dataset import Dataset, load_dataset
+from kmeans.engine.dataset import MISSING_RULES, Dataset, load_dataset
 from kmeans.formats.outputs import Outputs
 from kmeans.formats.reader import read_table
 from kmeans.formats.samples import sample_for
 from kmeans.formats.table import Table
+from kmeans.numeric.arrays import Floats
+
+COUNTS_HINT = (
+    "hint: these values look like raw counts or intensities, which cluster by size rather than "
+    "by pattern; try prepare --log2 --center first"
+)
 
 
-def add_table(parser: argparse.ArgumentParser, flag: str | None = None) -> None:
+def add_table(parser: argparse.ArgumentParser, flag: str | None = None, fills: bool = True) -> None:
     """FILE, or with `flag` an option such as `--data FILE`; either way it is `args.file`."""
-    what = "the expression table: a row a gene, a column a condition"
+    what = "the expression table, a row a gene; - reads standard input"
     if flag:
         parser.add_argument(flag, dest="file", metavar="FILE", help=what)
     else:
         parser.add_argument("file", metavar="FILE", help=what)
+    group = parser.add_argument_group("reading the table (usually not needed)")
+    group.add_argument(
+        "--header", action=argparse.BooleanOptionalAction, help="whether the first row is a header"
+    )
+    names = group.add_mutually_exclusive_group()
+    names.add_argument("--id-column", metavar="COLUMN", help="the names' heading, or number from 1")
+    names.add_argument("--no-ids", action="store_true", help="no column names the genes")
+    group.add_argument("--decimal", choices=("point", "comma"), help="the decimal mark")
+    group.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
+    group.add_argument("--encoding", metavar="NAME", help="if not UTF-8 or UTF-16, such as cp1252")
+    if fills:
+        group.add_argument(
+            "--missing",
+            choices=MISSING_RULES,
+            default="fill",
+            help="fill missing cells from similar genes (default), drop their genes, or stop",
+        )
+
+
+def reading_arguments(args: argparse.Namespace) -> list[str]:
+    """The reading options in force, as words of a command line."""
+    words = {None: [], True: ["--header"], False: ["--no-header"]}[args.header]
+    words += ["--no-ids"] * args.no_ids
+    for option in ("id_column", "decimal", "sheet", "encoding"):
+        if getattr(args, option) is not None:
+            words += [f"--{option.replace('_', '-')}", getattr(args, option)]
+    return words + ["--missing", args.missing] * (args.missing != "fill")
 
 
 def read_input(args: argparse.Namespace) -> Table:
@@ -26,18 +62,42 @@ def read_input(args: argparse.Namespace) -> Table:
     sample = sample_for(args.file)
     if sample:
         console.say(f"no {args.file} in this folder: using our sample, not the course's own file")
-    return read_table(sample or args.file)
+    table = read_table(
+        sample or args.file,
+        header=args.header,
+        id_column=args.id_column,
+        ids=not args.no_ids,
+        decimal=args.decimal,
+        sheet=args.sheet,
+        encoding=args.encoding,
+    )
+    return replace(table, source=args.file) if sample else table
 
 
 def load_input(args: argparse.Namespace) -> Dataset:
     """The table's genes, ready to cluster. Says how the file was understood."""
-    data = load_dataset(read_input(args))
-    genes, conditions = data.values.shape
-    shape = f"{console.count(genes, 'gene')} x {console.count(conditions, 'condition')}"
-    console.say(f"{args.file}: {shape} ({data.table.format})")
-    for note in [*data.table.notes, *data.notes]:
+    data = load_dataset(read_input(args), args.missing)
+    say_understood(data.table, len(data) + len(data.unclustered))
+    for note in data.notes:
         console.say(note)
+    if looks_like_counts(data.values):
+        console.say(COUNTS_HINT)
     return data
+
+
+def say_understood(table: Table, genes: int) -> None:
+    conditions = console.count(len(table.conditions), "condition")
+    console.say(f"{table.source}: {console.count(genes, 'gene')} x {conditions} ({table.format})")
+    for note in table.notes:
+        console.say(note)
+
+
+def looks_like_counts(values: Floats) -> bool:
+    """Never negative, too large for logarithms, and spread over more than tenfold."""
+    if (values[:100] < 0).any():
+        return False
+    low, high = np.fmin.reduce(values, None), np.fmax.reduce(values, None)
+    return bool(low >= 0 and high > max(100, 10 * low))
 
 
 def outputs_for(args: argparse.Namespace, *other_inputs: str | None) -> Outputs:
@@ -47,4 +107,5 @@ def outputs_for(args: argparse.Namespace, *other_inputs: str | None) -> Outputs:
         f"this run used our sample, because there is no {args.file} in this folder; "
         "give the path of your own file, or another name for the results"
     )
-    return Outputs([sample or args.file, *other_inputs], keep_because=reason if sample else "")
+    table = "/dev/stdin" if args.file == "-" else sample or args.file
+    return Outputs([table, *other_inputs], keep_because=reason if sample else "")

@@ -11,7 +11,7 @@ import numpy as np
 
 from kmeans.cli import options
 from kmeans.engine.dataset import Dataset
-from kmeans.errors import InputError
+from kmeans.errors import InputError, some
 from kmeans.formats.listing import read_listing
 from kmeans.numeric.arrays import Ints
 from kmeans.numeric.metrics import METRICS, get_metric
@@ -56,9 +56,7 @@ def read_labels(listing_path: str, data: Dataset) -> tuple[Ints, int]:
         ],
     }
     found = [
-        f"{len(names)} gene(s) {fault} ({', '.join(names[:3])}{', ...' * (len(names) > 3)})"
-        for fault, names in faults.items()
-        if names
+        f"{len(names)} gene(s) {fault} ({some(names)})" for fault, names in faults.items() if names
     ]
     if found:
         raise InputError(

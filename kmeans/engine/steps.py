@@ -86,7 +86,13 @@ class PlainStep(Step):
         self._clusters = self._assign_genes(clusters, self._distance)
         label = {gene.name: n for n, cluster in enumerate(self._clusters) for gene in cluster}
         self.labels = np.array([label[name] for name in self.data.names], np.intp)
-        return self._clusters
+        if self.data.missing is None:
+            return self._clusters
+        # Only a RowCluster knows which cells its picture must show as missing.
+        return [
+            RowCluster(self.data, self.labels, number) if cluster else cluster
+            for number, cluster in enumerate(self._clusters)
+        ]
 
     def centroids(self) -> Floats:
         return np.array([cluster.centroid().values for cluster in self._clusters])

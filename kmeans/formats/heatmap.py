@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import io
-import math
 
 import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 
 from kmeans.formats.outputs import Outputs
-from kmeans.numeric.arrays import Floats, row_blocks
+from kmeans.numeric.arrays import Floats, averaged_rows, row_blocks
 
 CELL_WIDTH, CELL_HEIGHT = 8, 4
 LONGEST_SIDE = 65_500  # JPEG's limit
@@ -28,7 +27,7 @@ def fits(genes: int, conditions: int) -> bool:
 
 def heatmap_jpeg(values: Floats) -> bytes:
     """The JPEG of a genes x conditions matrix that has NaN for missing cells."""
-    values = _thinned(_thinned(values).T).T
+    values = averaged_rows(averaged_rows(values, LONGEST_SIDE).T, LONGEST_SIDE).T
     rows, columns = values.shape
     cells = np.empty((rows, columns), np.uint32)
     for block in row_blocks(rows, columns):
@@ -42,17 +41,6 @@ def heatmap_jpeg(values: Floats) -> bytes:
     file.name = "heatmap.jpg"  # given a name rather than a format, Pillow loads only one plugin
     Image.frombuffer("RGBX", size, pixels, "raw", "RGBX", 0, 1).save(file)
     return file.getvalue()
-
-
-def _thinned(values: Floats) -> Floats:
-    """At most LONGEST_SIDE rows, each the mean of the values present in neighbouring rows."""
-    if len(values) <= LONGEST_SIDE:
-        return values
-    starts = np.arange(0, len(values), math.ceil(len(values) / LONGEST_SIDE))
-    present = np.add.reduceat(~np.isnan(values), starts, dtype=np.intp)
-    means: Floats = np.add.reduceat(np.nan_to_num(values), starts) / np.maximum(present, 1)
-    means[present == 0] = np.nan
-    return means
 
 
 def save_heatmap(path: str, rows: ArrayLike) -> None:

@@ -1,54 +1,90 @@
-"""Read an expression table: tab-separated lines of a name and then numbers."""
+"""The one reader of expression tables. It goes by what a file holds, never by its suffix."""
 
 from __future__ import annotations
 
 import os
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from kmeans.errors import InputError
-from kmeans.formats.table import Table
-from kmeans.formats.text import decode
-from kmeans.numeric.arrays import LARGEST_VALUE, VALUE_RULE, Floats, all_in_range
+from kmeans.formats.reading.body import read_body
+from kmeans.formats.reading.framed import find_layout
+from kmeans.formats.reading.lines import Lines, ReadOptions, gather_lines
+from kmeans.formats.table import RowNumbers, Table
+from kmeans.formats.text import line_batches, open_bytes, read_all, source_name
+from kmeans.formats.tsv import from_text
+
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_ESCAPED_BYTE = re.compile(r"\\x[89a-f][0-9a-f]")
 
 
-def read_table(path: str | os.PathLike[str]) -> Table:
-    source = os.fspath(path)
-    with open(path, "rb") as file:
-        lines = decode(file.read(), source).split("\n")
-    rows = [line.partition("\t") for line in lines if line.strip()]
-    if not rows:
-        raise InputError(f"{source} is empty; it needs a line for each gene: a name, then numbers")
-    values = _parse([numbers or "?" for _, _, numbers in rows])
-    if values is None:
-        raise _first_fault(lines, source)
-    conditions = [str(number + 1) for number in range(values.shape[1])]
-    names = [name.strip() for name, _, _ in rows]
-    return Table(names, values, conditions, source=source, format="course PCL")
+def read_table(
+    path: str | os.PathLike[str],
+    *,
+    header: bool | None = None,
+    id_column: str | int | None = None,
+    ids: bool = True,
+    decimal: str | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+) -> Table:
+    """Read a table; `-` is standard input. The options settle what a file leaves ambiguous.
+
+    `id_column` is a column's name, or its number from 1. `decimal` is "point" or "comma".
+    """
+    source, options = source_name(path), ReadOptions(header, id_column, ids, decimal)
+    with open_bytes(path) as file:
+        if file.peek(4).startswith(_WORKBOOK_STARTS):
+            from kmeans.formats.reading.workbook import read_workbook
+
+            data = read_all(file, source)
+            return read_workbook(data, source, sheet, lambda lines: _parse(lines, options))
+        if sheet is not None:
+            raise InputError(f"{source} is not a workbook and has no sheets; leave out --sheet")
+        return _parse(gather_lines(line_batches(file, source, encoding), source), options)
 
 
-def _parse(lines: list[str]) -> Floats | None:
-    try:
-        values = np.loadtxt(lines, delimiter="\t", comments=None, ndmin=2)
-    except ValueError:
-        return None
-    return values if all_in_range(values) else None
+def _parse(lines: Lines, options: ReadOptions) -> Table:
+    layout = find_layout(lines, options)
+    names, descriptions, values = read_body(layout)
+    conditions = layout.conditions()
+    notes = [layout.summary(), *layout.notes]
+    if layout.columns.set_aside:
+        aside = [layout.column_name(column) for column in layout.columns.set_aside]
+        notes.append(f"columns set aside: {', '.join(aside)}")
+    if names is not None and not all(names):
+        notes.append(f"genes without a name, called unnamed_N by their row: {names.count('')}")
+        names = [name or f"unnamed_{row}" for row, name in enumerate(names, 1)]
+    if _has_escapes([conditions, names or (), descriptions or ()]):
+        notes.append(
+            "some bytes are not UTF-8 and show as escapes like \\xe9; "
+            "name the file's encoding with --encoding, such as cp1252"
+        )
+    table = Table(
+        RowNumbers(len(values)) if names is None else names,
+        values,
+        conditions,
+        descriptions,
+        lines.source,
+        layout.format,
+        notes,
+        (np.array(layout.body.numbers), np.array(layout.columns.data) + 1),
+    )
+    return _unguarded(table) if layout.format in ("Stanford PCL", "CDT") else table
 
 
-def _first_fault(lines: list[str], source: str) -> InputError:
-    rows = [(number, line.split("\t")) for number, line in enumerate(lines, 1) if line.strip()]
-    width = max(2, len(rows[0][1]))
-    for number, cells in rows:
-        where = f"{source}, line {number}"
-        if len(cells) != width:
-            return InputError(
-                f"{where}: {cells[0]!r} has {len(cells) - 1} values, not {width - 1}; "
-                "give every gene one value a condition, separated by tabs"
-            )
-        for column, cell in enumerate(cells[1:], 2):
-            try:
-                if not abs(float(cell)) <= LARGEST_VALUE:
-                    return InputError(f"{where}, column {column}: {cell!r}: {VALUE_RULE}")
-            except ValueError:
-                return InputError(f"{where}, column {column}: {cell!r} is not a number; mend it")
-    return InputError(f"{source} holds something that is not a plain decimal number")
+def _has_escapes(texts: Iterable[Sequence[str]]) -> bool:
+    return any(_ESCAPED_BYTE.search("\n".join(text)) for text in texts)
+
+
+def _unguarded(table: Table) -> Table:
+    """Without the apostrophes that we write to keep names from running in a spreadsheet."""
+    return replace(
+        table,
+        names=[from_text(name) for name in table.names],
+        conditions=[from_text(name) for name in table.conditions],
+        descriptions=table.descriptions and [from_text(text) for text in table.descriptions],
+    )

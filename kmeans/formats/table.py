@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from kmeans.errors import InputError
-from kmeans.numeric.arrays import Floats, as_matrix
+from kmeans.numeric.arrays import Bools, Floats, Ints, as_matrix
 
 
 class RowNumbers(Sequence[str]):
     """The names "0", "1", ..., made only when they are needed."""
 
-    def __init__(self, count: int) -> None:
-        self._numbers = range(count)
+    def __init__(self, count: int, first: int = 0) -> None:
+        self._numbers = range(first, first + count)
 
     def __len__(self) -> int:
         return len(self._numbers)
@@ -36,16 +36,62 @@ class Table:
     source: str = "the array"  # what messages call it
     format: str = "array"
     notes: Sequence[str] = ()  # how the file was understood, for the summary
+    origin: tuple[Ints, Ints] | None = None  # each row's line and each condition's column, from 1
 
     @classmethod
     def from_array(cls, values: ArrayLike, names: Iterable[object] | None = None) -> Table:
-        """A table with its own copy of `values`."""
+        """A table with its own copy of `values`, an array or a pandas DataFrame."""
+        conditions: Sequence[str] | None = None
         try:
+            if hasattr(values, "iloc") and hasattr(values, "columns"):
+                values, index, conditions = _from_frame(values)
+                names = index if names is None else names
             matrix = np.array(values, dtype=np.float64, order="C")
         except (TypeError, ValueError) as error:
             raise InputError(f"values must be rows of numbers, all as long: {error}") from None
-        rows, columns = as_matrix(matrix).shape
+        if isinstance(values, np.ndarray) and hasattr(values, "mask"):
+            matrix[values.mask] = np.nan
+        rows, columns = as_matrix(matrix, allow_missing=True).shape
         texts = RowNumbers(rows) if names is None else [str(name) for name in names]
         if len(texts) != rows:
             raise InputError(f"there are {len(texts)} names for {rows} rows; give one a row")
-        return cls(texts, matrix, [str(number + 1) for number in range(columns)])
+        return cls(texts, matrix, conditions or RowNumbers(columns, first=1))
+
+    def with_rows(self, rows: Ints | Bools) -> Table:
+        kept = np.arange(len(self.values))[rows].tolist()
+        return replace(
+            self,
+            names=[self.names[row] for row in kept],
+            values=self.values[rows],
+            descriptions=self.descriptions and [self.descriptions[row] for row in kept],
+            origin=self.origin and (self.origin[0][rows], self.origin[1]),
+        )
+
+    def with_conditions(self, keep: Bools) -> Table:
+        return replace(
+            self,
+            values=self.values.compress(keep, axis=1),
+            conditions=[name for name, kept in zip(self.conditions, keep) if kept],
+            origin=self.origin and (self.origin[0], self.origin[1][keep]),
+        )
+
+    def locate(self, row: int, column: int) -> str:
+        """Where a cell is, for a message."""
+        place = (
+            f", line {self.origin[0][row]}, column {self.origin[1][column]}" if self.origin else ""
+        )
+        return f"{self.source}{place} (gene {self.names[row]}, condition {self.conditions[column]})"
+
+    def __repr__(self) -> str:
+        return f"<Table of {len(self.names)} rows x {len(self.conditions)} conditions>"
+
+
+def _from_frame(frame: Any) -> tuple[Floats, Iterable[object], list[str]]:
+    """Values, names and conditions. A first column of text names the genes if no index does."""
+    index = frame.index
+    if frame.shape[1] and index.dtype.kind in "iu" and frame.iloc[:, 0].dtype.kind == "O":
+        index, frame = frame.iloc[:, 0], frame.iloc[:, 1:]
+    for column, kind in frame.dtypes.items():
+        if kind.kind in "mM":
+            raise ValueError(f"column {column!r} holds dates; drop it")
+    return frame.to_numpy(np.float64, na_value=np.nan), index, [str(c) for c in frame.columns]

@@ -25,9 +25,24 @@ def row_blocks(rows: int, width: int, cells: int = CACHED_CELLS) -> Iterator[sli
     return (slice(start, min(start + height, rows)) for start in range(0, rows, height))
 
 
-def all_in_range(values: Floats) -> bool:
-    """Whether every value is a number, of at most LARGEST_VALUE in size."""
-    return bool(values.min(initial=0) >= -LARGEST_VALUE and values.max(initial=0) <= LARGEST_VALUE)
+def averaged_rows(values: Floats, most: int) -> Floats:
+    """At most `most` rows, each the mean of the values present in some neighbouring rows."""
+    if len(values) <= most:
+        return values
+    starts = np.arange(0, len(values), -(-len(values) // most))
+    present = np.add.reduceat(~np.isnan(values), starts, dtype=np.intp)
+    means: Floats = np.add.reduceat(np.nan_to_num(values), starts) / np.maximum(present, 1)
+    means[present == 0] = np.nan
+    return means
+
+
+def all_in_range(values: Floats, allow_missing: bool = False) -> bool:
+    """Whether every value is a number of at most LARGEST_VALUE in size, or, if allowed, NaN."""
+    if np.vdot(values, values) < LARGEST_VALUE**2:  # one quick pass, which nearly always settles it
+        return True
+    least, most = (np.fmin, np.fmax) if allow_missing else (np.minimum, np.maximum)
+    low, high = least.reduce(values, None, initial=0), most.reduce(values, None, initial=0)
+    return bool(low >= -LARGEST_VALUE and high <= LARGEST_VALUE)
 
 
 def frozen_profile(name: str, values: ArrayLike) -> Floats:
@@ -35,19 +50,19 @@ def frozen_profile(name: str, values: ArrayLike) -> Floats:
     profile = np.array(values, dtype=np.float64)
     if profile.ndim != 1 or not profile.size:
         raise InputError(f"gene {name} needs a flat list of numbers, one for each condition")
-    # The sum of squares is the quicker test, and nearly always settles it.
-    if not np.vdot(profile, profile) < LARGEST_VALUE**2 and not all_in_range(profile):
+    if not all_in_range(profile):
         raise InputError(f"gene {name}: {VALUE_RULE}")
     profile.flags.writeable = False
     return profile
 
 
-def as_matrix(values: ArrayLike, what: str = "values") -> Floats:
-    """`values` as a complete rows x conditions matrix; not copied if it already is one."""
+def as_matrix(values: ArrayLike, what: str = "values", allow_missing: bool = False) -> Floats:
+    """`values` as a rows x conditions matrix; not copied if it already is one."""
     matrix = np.ascontiguousarray(values, dtype=np.float64)
     if matrix.ndim != 2 or not matrix.size:
         raise InputError(f"{what} must be rows x conditions, but has shape {matrix.shape}")
-    if not all_in_range(matrix):
-        row, column = np.argwhere(~(np.abs(matrix) <= LARGEST_VALUE))[0]
+    if not all_in_range(matrix, allow_missing):
+        bad = (np.abs(matrix) > LARGEST_VALUE) | (np.isnan(matrix) & (not allow_missing))
+        row, column = np.argwhere(bad)[0]
         raise InputError(f"{what}[{row}, {column}] is {matrix[row, column]}: {VALUE_RULE}")
     return matrix
