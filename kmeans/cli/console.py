@@ -72,6 +72,14 @@ def format_columns(header: Sequence[str], rows: Iterable[Sequence[object]], left
     )
 
 
+def paragraphs(texts: Iterable[str]) -> str:
+    """Sentences for the screen, each starting a line."""
+    import textwrap
+
+    wrap = textwrap.TextWrapper(100, subsequent_indent="  ", break_on_hyphens=False)
+    return "".join(wrap.fill(text) + "\n" for text in texts)
+
+
 @contextmanager
 def progress(what: str) -> Iterator[Progress]:
     """A progress bar that appears only if the work takes more than a moment."""

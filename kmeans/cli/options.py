@@ -63,6 +63,20 @@ def add_seed(parser: argparse._ActionsContainer, default: int | None = 0) -> Non
     )
 
 
+def add_output_name(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-o", "--output", metavar="NAME", help="save tables and figures under this name"
+    )
+
+
+def add_linkage(parser: argparse.ArgumentParser) -> None:
+    from kmeans.analysis.trees import LINKAGES
+
+    parser.add_argument(
+        "--linkage", choices=LINKAGES, default="average", help="of the tree (default: average)"
+    )
+
+
 def add_figure_format(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--format", choices=("png", "svg", "pdf"), default="png", help="of figures (default: png)"
