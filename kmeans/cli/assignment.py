@@ -33,6 +33,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--trace", action="store_true", help="print each round's moved genes and objective"
     )
+    parser.add_argument(
+        "--table", action="store_true", help="also write each gene's cluster, and centroids, as TSV"
+    )
+    parser.add_argument(
+        "--treeview", action="store_true", help="also write CDT and KGG files for Java TreeView"
+    )
     options.add_run_options(parser)
 
 
@@ -47,6 +53,12 @@ def run(args: argparse.Namespace) -> int:
     with inputs.outputs_for(args) as outputs:
         listing = results.write_listing(outputs, stem, data, clusters)
         results.write_heatmaps(outputs, stem, data, clusters)
+        if args.table:
+            genes = results.gene_table(data, best.labels, {"distance": best.distances})
+            outputs.write(f"{stem}_genes.tsv", genes)
+            outputs.write(f"{stem}_centroids.tsv", results.centroid_table(data, best.centroids))
+        if args.treeview:
+            results.write_treeview(outputs, stem, data, clusters)
     console.show(listing)
     say_outcome(best, settings)
     results.say_sizes(clusters)

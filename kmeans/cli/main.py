@@ -16,7 +16,16 @@ from kmeans.cli import commands, console
 from kmeans.errors import InputError
 from kmeans.formats.samples import sample_for
 
-ANALYSIS_EXTRA = {"fastcluster", "jinja2", "matplotlib", "python_calamine", "scipy", "tqdm"}
+ANALYSIS_EXTRA = {
+    "fastcluster",
+    "jinja2",
+    "matplotlib",
+    "psutil",
+    "python_calamine",
+    "scipy",
+    "threadpoolctl",
+    "tqdm",
+}
 
 
 class _Parser(argparse.ArgumentParser):

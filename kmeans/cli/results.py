@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+
+import numpy as np
 
 from kmeans.cli import console
 from kmeans.engine.dataset import Dataset
 from kmeans.formats import heatmap
 from kmeans.formats.listing import Listing, format_listing
 from kmeans.formats.outputs import Outputs
-from kmeans.numeric.arrays import Ints
+from kmeans.formats.tsv import format_tsv
+from kmeans.numeric.arrays import Floats, Ints
 from kmeans.numeric.partition import members_of
 
 
@@ -47,6 +50,48 @@ def write_heatmaps(
                 f"note: {path} has thinner cells{' and averages neighbours' * averaged}, "
                 f"because JPEG ends at {heatmap.LONGEST_SIDE:,} pixels a side"
             )
+
+
+def gene_table(
+    data: Dataset, labels: Ints, columns: Mapping[str, Floats], order: Ints | None = None
+) -> str:
+    """TSV with a row for each gene. One that is not clustered has only its names."""
+    common = data.table.descriptions or [""] * len(data.table.names)
+    numbers = np.column_stack(list(columns.values())).tolist()
+    numbered, table_rows, blank = (
+        (labels + 1).tolist(),
+        data.table_rows.tolist(),
+        [""] * len(columns),
+    )
+    rows = [
+        [data.names[gene], common[table_rows[gene]]]
+        + ([numbered[gene], *numbers[gene]] if numbered[gene] else ["", *blank])
+        for gene in (range(len(data)) if order is None else order.tolist())
+    ]
+    rows += [
+        [n, common[row], "", *blank] for n, row in zip(data.unclustered, data.unclustered_rows)
+    ]
+    return format_tsv(["gene", "common_name", "cluster", *columns], rows)
+
+
+def centroid_table(data: Dataset, centroids: Floats) -> str:
+    """TSV with every digit, so that `assign` can carry the clustering to new genes."""
+    rows = ([number, *row] for number, row in enumerate(centroids.tolist(), 1))
+    return format_tsv(["cluster", *data.table.conditions], rows, digits="")
+
+
+def write_treeview(
+    outputs: Outputs, stem: str, data: Dataset, clusters: Sequence[list[int]]
+) -> None:
+    """CDT and KGG in the listing's order. Genes that are not clustered make one last group."""
+    from kmeans.formats.pcl import format_kgg, pcl_pieces
+
+    groups = [*clusters, list(range(len(data), len(data) + len(data.unclustered)))]
+    table = data.as_measured().with_rows(np.array([row for rows in groups for row in rows]))
+    with outputs.open(f"{stem}.cdt") as file:
+        file.writelines(pcl_pieces(table))
+    labels = np.repeat(np.arange(len(groups)), [len(rows) for rows in groups])
+    outputs.write(f"{stem}.kgg", format_kgg(table.names, labels))
 
 
 def say_sizes(clusters: Sequence[list[int]]) -> None:

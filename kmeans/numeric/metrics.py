@@ -17,14 +17,15 @@ class Metric:
     name = "euclidean"
     # Whether only the shape of a profile counts, so that ties between its values matter.
     compares_shapes = False
+    has_sides = False
 
     def transform(self, values: Floats, side: int = 0) -> Floats:
         """Rows as points. A distance is between a point of side 0 and a point of side 1."""
         return values
 
     def from_squared(self, squared: Floats, conditions: int) -> Floats:
-        """The metric's own value for a squared distance between points."""
-        return np.sqrt(squared)
+        """The metric's own value for a squared distance between points, in the same array."""
+        return np.sqrt(squared, out=squared)
 
     def between(self, left: Floats, right: Floats) -> Floats:
         """The distance from each point to its partner, by the direct formula."""
@@ -72,7 +73,7 @@ class Spearman(Metric):
         points[:] = rank(values)
 
     def from_squared(self, squared: Floats, conditions: int) -> Floats:
-        return 6 * squared / (conditions * (conditions * conditions - 1))
+        return np.divide(squared, conditions * (conditions * conditions - 1) / 6, out=squared)
 
     def between(self, left: Floats, right: Floats) -> Floats:
         return self.from_squared(squared_lengths(left - right), left.shape[1] - self.extra_columns)
@@ -90,6 +91,7 @@ class Pearson(Spearman):
 
     name = "pearson"
     # A flat row points along its side's own axis, and so is at distance 1 from everything.
+    has_sides = True
     extra_columns = 2
 
     def _fill(self, points: Floats, values: Floats, side: int) -> None:
@@ -102,7 +104,7 @@ class Pearson(Spearman):
         points[:, -2:] = flat * (np.arange(2) == side)
 
     def from_squared(self, squared: Floats, conditions: int) -> Floats:
-        return squared / 2
+        return np.multiply(squared, 0.5, out=squared)
 
     def between(self, left: Floats, right: Floats) -> Floats:
         distances = super().between(left, right)

@@ -1,0 +1,111 @@
+"""The figures of choose-k and validate."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from kmeans.analysis.choose_k import STRONG, KChoice
+from kmeans.analysis.validation import Validation
+from kmeans.figures import style
+from kmeans.numeric.arrays import Floats
+
+# Neither is a cluster's colour.
+MAIN, OTHER = "#222222", "#A0A0A0"
+
+
+def choice_figure(choice: KChoice, metric: str) -> Figure:
+    figure = style.new_figure(11, 6.5)
+    panels = figure.subplot_mosaic("aaabbb;ccddee")
+    ks, *columns = np.transpose(choice.scores)
+    titles = [
+        "Elbow: mean distance to the centroid",
+        "Elbow: the objective",
+        "Mean silhouette",
+        "Stability between runs",
+        "Prediction strength",
+    ]
+    for axes, scores, title in zip(panels.values(), columns, titles):
+        axes.plot(ks, scores, "o-", color=MAIN, markersize=4)
+        axes.set(title=title, xlabel="K")
+        axes.xaxis.set_major_locator(MaxNLocator(8, integer=True))
+        axes.spines[["right", "top"]].set_visible(False)
+        if choice.k:
+            axes.axvline(choice.k, color=OTHER, linewidth=8, alpha=0.35, zorder=0)
+    for name in "de":
+        panels[name].set_ylim(0, 1.05)
+    panels["e"].axhline(STRONG, color=OTHER, linestyle="--", label=f"threshold, {STRONG}")
+    panels["e"].legend(frameon=False)
+    verdict = f"K = {choice.k} is recommended" if choice.k else "the data show no clusters"
+    figure.suptitle(f"{choice.genes:,} genes, {metric} distance: {verdict}", fontweight="bold")
+    return figure
+
+
+def silhouette_figure(validation: Validation) -> Figure:
+    """Clusters, and the genes within each, from best to worst."""
+    clusters, widths = validation.clusters, validation.silhouettes
+    figure = style.new_figure(7.5, float(np.clip(2 + 0.35 * len(clusters), 5.5, 40)))
+    axes = figure.subplots()
+    genes = sum(len(cluster.rows) for cluster in clusters)
+    least_room, top, middles = genes / max(22, 2 * len(clusters)), 0.0, []
+    for cluster in clusters:
+        size = len(cluster.rows)
+        middles.append(top + max(size, least_room) / 2)
+        edges = np.unique(np.linspace(0, size, 500).astype(np.intp))
+        axes.stairs(
+            widths[cluster.rows[edges[:-1]]],
+            middles[-1] - size / 2 + edges,
+            orientation="horizontal",
+            fill=True,
+            color=style.cluster_colour(cluster.label),
+            linewidth=0.5,
+        )
+        top += max(size, least_room) + genes / 100
+    names = [f"Cluster {c.label + 1} (n = {len(c.rows):,}): {c.mean:.2f}" for c in clusters]
+    axes.set_yticks(middles, names, fontsize=9)
+    mean = float(np.nanmean(widths))
+    axes.axvline(mean, color=MAIN, linestyle="--", linewidth=1, label=f"mean, {mean:.3f}")
+    axes.axvline(0, color=MAIN, linewidth=0.6)
+    axes.use_sticky_edges = False
+    axes.set(ylim=(top, -genes / 100), title="Silhouettes, from best to worst")
+    axes.set_xlabel("silhouette (below 0: nearer to another cluster)")
+    axes.spines[["left", "right", "top"]].set_visible(False)
+    axes.tick_params(left=False)
+    axes.legend(frameon=False, loc="lower right")
+    return figure
+
+
+def stability_figure(validation: Validation) -> Figure:
+    figure = style.new_figure(6.5, 4)
+    axes = figure.subplots()
+    pairs, permuted = validation.stability
+    _histograms(axes, {"runs from random starts": pairs, "labels permuted": permuted})
+    axes.set(title="Stability", xlabel="co-clustering index", ylabel="pairs of runs")
+    return figure
+
+
+def strength_figure(validation: Validation) -> Figure:
+    figure = style.new_figure(11, 4)
+    teaching, weakest = figure.subplots(1, 2, sharey=True)
+    strengths = validation.strengths.items()
+    _histograms(teaching, {method: strength.cocluster for method, strength in strengths})
+    _histograms(weakest, {method: strength.weakest for method, strength in strengths})
+    teaching.set(xlabel="co-clustering index of predicted and test labels", ylabel="halvings")
+    weakest.set_xlabel("share of pairs kept in the weakest cluster (Tibshirani and Walther)")
+    figure.suptitle("Prediction strength")
+    return figure
+
+
+def _histograms(axes: Axes, samples: Mapping[str, Floats]) -> None:
+    names = [f"{name} (mean {values.mean():.2f})" for name, values in samples.items()]
+    axes.hist(
+        list(samples.values()), np.linspace(0, 1, 26).tolist(), color=[MAIN, OTHER], label=names
+    )
+    axes.yaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.margins(x=0.01, y=0.25)
+    axes.spines[["right", "top"]].set_visible(False)
+    axes.legend(frameon=False, loc="upper center")

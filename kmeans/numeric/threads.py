@@ -1,0 +1,40 @@
+"""Share work among the cores. NumPy lets go of the interpreter while it computes."""
+
+from __future__ import annotations
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+MOST_THREADS = 8  # beyond this, memory bandwidth and the interpreter are the limit
+
+
+def cores() -> int:
+    """How many threads to use; OMP_NUM_THREADS lowers it, as it does for NumPy."""
+    allowed = getattr(os, "sched_getaffinity", None)
+    available = len(allowed(0)) if allowed else os.cpu_count() or 1
+    wanted = os.environ.get("OMP_NUM_THREADS", "")
+    return max(1, min(available, MOST_THREADS, int(wanted) if wanted.isdecimal() else available))
+
+
+def in_threads(
+    work: Callable[[Item], Result], items: Sequence[Item], worthwhile: bool = True
+) -> Iterator[Result]:
+    """Each item's result, in order. Only a few are ever worked out ahead of their use."""
+    threads = min(cores(), len(items))
+    if threads < 2 or not worthwhile:
+        yield from map(work, items)
+        return
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    with ThreadPoolExecutor(threads) as pool:
+        pending: deque[Future[Result]] = deque()
+        for item in items:
+            pending.append(pool.submit(work, item))
+            if len(pending) > 2 * threads:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()

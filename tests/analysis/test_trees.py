@@ -1,0 +1,42 @@
+import numpy as np
+import pytest
+from scipy.cluster import hierarchy
+
+from kmeans import InputError
+from kmeans.analysis import trees
+from kmeans.numeric.agreement import cocluster_index
+from tests.analysis.test_silhouettes import direct_distances
+from tests.generated import overlapping
+
+
+@pytest.mark.parametrize("method", trees.LINKAGES)
+@pytest.mark.parametrize(
+    ("metric", "genes", "offset"),
+    [("euclidean", 2100, 0), ("euclidean", 300, 1e9), ("pearson", 900, 0)],
+)
+def test_equals_scipy(method, metric, genes, offset):
+    values = overlapping(genes, 11) + offset
+    expected = hierarchy.linkage(direct_distances(values, metric), method)
+    tree = trees.linkage(values, metric, method)
+    np.testing.assert_allclose(tree, expected, rtol=1e-9)
+    assert np.array_equal(trees.leaf_order(tree), hierarchy.leaves_list(expected))
+    labels = trees.cut(tree, 6)
+    assert cocluster_index(labels, hierarchy.fcluster(expected, 6, "maxclust")) == 1
+    assert (np.diff(labels[trees.leaf_order(tree)]) >= 0).all()
+
+
+def test_spearman_heights_equal_scipys():
+    values = overlapping(200, 30)
+    expected = hierarchy.linkage(direct_distances(values, "spearman"), "single")
+    assert trees.linkage(values, "spearman", "single")[:, 2] == pytest.approx(expected[:, 2])
+
+
+def test_a_cut_through_equal_heights_still_gives_k_clusters():
+    tree = trees.linkage(np.zeros((5, 2)))
+    assert [len(set(trees.cut(tree, k))) for k in range(1, 6)] == [1, 2, 3, 4, 5]
+    assert trees.cut(trees.linkage([[1]]), 1).tolist() == [0]
+
+
+def test_refuses_what_would_not_fit_in_memory():
+    with pytest.raises(InputError, match=r"needs 16000.0 GB.*prepare --top \d+"):
+        trees.linkage(np.zeros((2_000_000, 1)))
