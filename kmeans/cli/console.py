@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import os
 import sys
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TextIO
@@ -82,14 +83,28 @@ def paragraphs(texts: Iterable[str]) -> str:
 
 @contextmanager
 def progress(what: str) -> Iterator[Progress]:
-    """A progress bar that appears only if the work takes more than a moment."""
+    """A progress bar, once the work has taken more than a moment; in a log, a line now and then."""
+    if sys.stderr is None or not sys.stderr.isatty():
+        yield _logged_progress(what)
+        return
     from tqdm import tqdm
 
-    at_terminal = sys.stderr.isatty()
-    with tqdm(desc=what, delay=2, leave=False, mininterval=0.2 if at_terminal else 10) as bar:
+    with tqdm(desc=what, delay=1, leave=False) as bar:
 
         def advance(done: int, total: int) -> None:
             bar.total = total
             bar.update(done - bar.n)
 
         yield advance
+
+
+def _logged_progress(what: str) -> Progress:
+    due = time.monotonic() + 5
+
+    def advance(done: int, total: int) -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            say(f"{what}: {done / max(total, 1):.0%}")
+            due = time.monotonic() + 10
+
+    return advance

@@ -97,16 +97,16 @@ def tree_figure(tree: Floats, table: Table, labels: Ints, title: str) -> Figure:
 
 
 def _draw_strip(axes: Axes, ordered_labels: Ints) -> None:
-    """A bar for each cluster, numbered where there is room."""
+    """A bar for each cluster. Crowded numbers move apart, and past 40 only the largest show."""
     genes, sizes = len(ordered_labels), np.bincount(ordered_labels)
     tops = np.cumsum(sizes) - sizes
     colours = [style.cluster_colour(label) for label in range(len(sizes))]
     axes.bar(0, sizes, 1, tops, color=colours)
-    free_from = -np.inf
-    for label, (top, size) in enumerate(zip(tops, sizes)):
-        if (middle := top + size / 2) >= free_from:
-            box = {"facecolor": "white", "edgecolor": colours[label], "boxstyle": "round,pad=0.15"}
-            axes.text(0, middle, str(label + 1), ha="center", va="center", fontsize=7, bbox=box)
-            free_from = middle + genes / 48
+    numbered = np.sort(np.argsort(-sizes, kind="stable")[:40])
+    room = genes / 44 * np.arange(len(numbered))
+    places = np.maximum.accumulate((tops + sizes / 2)[numbered] - room) + room
+    for label, place in zip(numbered, np.minimum(places, genes - room[::-1])):
+        box = {"facecolor": "white", "edgecolor": colours[label], "boxstyle": "round,pad=0.15"}
+        axes.text(0, place, str(label + 1), ha="center", va="center", fontsize=7, bbox=box)
     axes.set(xlim=(-0.5, 0.5), ylim=(genes, 0))
     axes.axis("off")

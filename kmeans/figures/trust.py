@@ -105,7 +105,7 @@ def _histograms(axes: Axes, samples: Mapping[str, Floats]) -> None:
     axes.hist(
         list(samples.values()), np.linspace(0, 1, 26).tolist(), color=[MAIN, OTHER], label=names
     )
-    axes.yaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.yaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5]))
     axes.margins(x=0.01, y=0.25)
     axes.spines[["right", "top"]].set_visible(False)
     axes.legend(frameon=False, loc="upper center")

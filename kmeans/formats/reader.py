@@ -18,6 +18,7 @@ from kmeans.formats.text import line_batches, open_bytes, read_all, source_name
 from kmeans.formats.tsv import from_text
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
 _ESCAPED_BYTE = re.compile(r"\\x[89a-f][0-9a-f]")
 
 
@@ -73,7 +74,22 @@ def _parse(lines: Lines, options: ReadOptions) -> Table:
         notes,
         (np.array(layout.body.numbers), np.array(layout.columns.data) + 1),
     )
-    return _unguarded(table) if layout.format in ("Stanford PCL", "CDT") else table
+    if layout.format in ("Stanford PCL", "CDT"):
+        return _unguarded(table)
+    return _without_totals(table)
+
+
+def _without_totals(table: Table) -> Table:
+    """A spreadsheet's last row may sum up the others. It is known by its name and its values."""
+    name, last, others = table.names[-1], table.values[-1], table.values[:-1]
+    if len(others) < 2 or not _TOTAL.fullmatch(name):
+        return table
+    sums = np.nansum(others, axis=0)
+    means = sums / np.maximum(np.count_nonzero(~np.isnan(others), axis=0), 1)
+    if not any(np.allclose(last, summary, rtol=0.01, atol=0.01) for summary in (sums, means)):
+        return table
+    notes = [*table.notes, f"last row set aside, as it sums up the others: {name}"]
+    return replace(table.with_rows(np.arange(len(others))), notes=notes)
 
 
 def _has_escapes(texts: Iterable[Sequence[str]]) -> bool:

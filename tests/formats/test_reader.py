@@ -93,6 +93,8 @@ FORMS = {
     "geo": '!Series_title\t"a\n1\t2"\n!series_matrix_table_begin\n'
     + PLAIN
     + "!series_matrix_table_end",
+    "row of totals": PLAIN + "Total\t4.6\t5.95\t-1.5\n",
+    "odd corner": with_column("GENE_NAME", "x").replace("gene\t", "Gène (souche)\t"),
     "cr": PLAIN.replace("\n", "\r"),
     "bom": PLAIN.encode("utf-8-sig"),
     "utf-16": PLAIN.replace("\n", "\r\n").encode("utf-16"),
@@ -208,6 +210,7 @@ def test_headers_and_names(read, content, names, conditions):
         ("0 15 30\n.5 .1 .2\n.5 .1 .3", "--header", {"header": True}, (2, 3)),
         ("1\t5\t6\n2\t7\t8", "--id-column 1", {"id_column": 1}, (2, 2)),
         ("age,s1,s2\n31,5,6\n47,7,8", "--no-ids", {"ids": False}, (2, 3)),
+        ("a\t1.234\nb\t500", "--decimal", {"decimal": "comma"}, (2, 1)),
         ("a\t1,234\nb\t2,500", "--decimal", {"decimal": "comma"}, (2, 1)),
     ],
 )

@@ -23,7 +23,7 @@ def find_layout(lines: Lines, options: ReadOptions) -> Layout:
         if version := _GCT_VERSION.fullmatch(text):
             return _gct_layout(lines.part(index), version[1], options)
     if _is_as_we_write(lines) and options == ReadOptions():
-        return _declared("Stanford PCL", lines, "\t", 2, 1, options)
+        return _declared("Stanford PCL", lines, "\t", 2, 1, options._replace(decimal="point"))
     delimiter = find_delimiter(lines)
     return infer_layout(join_broken_cells(lines, delimiter), delimiter, options)
 

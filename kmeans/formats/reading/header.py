@@ -137,6 +137,9 @@ class Start:
             return words.names_genes(row[self._first])
         if self._name != self._first and not is_numeric(row[self._first]):
             return True  # a heading, or none, above row numbers or numeric ids
+        elsewhere = set().union(*(words.annotation_columns(r) for r in self._rows if r != row))
+        if words.annotation_columns(row) - elsewhere - {self._name}:
+            return True  # GENE_NAME or GWEIGHT, say
         verdict = is_header(self._as_row(row), others)
         if verdict is None:
             raise self._lines.fault(

@@ -77,13 +77,17 @@ def find_style(
             grouped |= cell.count(".") + cell.count(",") > 1
     if any(votes.values()):
         return NumberStyle(max(votes, key=votes.__getitem__), grouped)
-    usual, unusual = (",", ".") if delimiter == ";" else (".", ",")
-    if unusual in doubtful and usual not in doubtful and (unusual == "," or hundreds):
+    usual = "," if delimiter == ";" else "."
+    if len(doubtful) != 1:
+        return NumberStyle(usual)
+    ((mark, example),) = doubtful.items()
+    # Whole hundreds beside nothing but 1.234 are what counts with separators look like.
+    if hundreds or (mark == "," and usual == "."):
         raise InputError(
-            f"{where}: {doubtful[unusual]!r} may be a fraction, or thousands; say which is "
+            f"{where}: {example!r} may be a fraction, or thousands; say which is "
             "the decimal mark with --decimal point or --decimal comma"
         )
-    return NumberStyle(usual if usual in doubtful or not doubtful else unusual)
+    return NumberStyle(mark)
 
 
 def parse_block(rows: list[str], delimiter: str, mark: str, width: int) -> Floats | None:

@@ -27,12 +27,13 @@ def is_header(row: Row, others: list[Row]) -> bool | None:
     shapes = {words.shape(other.first_cell) for other in others}
     has_names = any(is_text(other.first_cell) for other in others)
     varied = len(numbers) == len(row.measured) and len(set(numbers)) > 1
-    rising = varied and all(a <= b for a, b in pairwise(numbers))
-    could_be_headings = rising or row.is_whole() or len(set(numbers)) < len(numbers)
+    in_order = all(a <= b for a, b in pairwise(numbers))
+    rising = varied and in_order
+    could_be_headings = in_order or row.is_whole() or len(set(numbers)) < len(numbers)
     alone_in_being_whole = varied and row.is_whole() and not any(map(Row.is_whole, others))
 
     if words.is_corner(name) and (name or "" not in shapes):
-        return could_be_headings or any(map(is_text, row.measured)) or None
+        return could_be_headings or None
     if not has_names and is_text(name):  # a word above a column of numeric ids
         return rising or alone_in_being_whole or None
     if not has_names:
