@@ -10,9 +10,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from kmeans.analysis import hypergeometric
-from kmeans.analysis.gene_names import some_of
 from kmeans.analysis.gene_sets import GeneSets
-from kmeans.errors import InputError
+from kmeans.errors import InputError, some
 
 # Of a cluster's genes that have either of two terms, the share that have both.
 NEAR_DUPLICATE, TWIN = 2 / 3, 0.9
@@ -60,7 +59,12 @@ def enrich(
     gene_sets: GeneSets,
     background: Sequence[str] | Literal["genome"] | None = None,
 ) -> Enrichment:
-    """Test each cluster against the annotated genes of `background`, or else of all clusters."""
+    """Test each cluster against the annotated genes of `background`, or else of all clusters.
+
+    A lone cluster cannot be its own background, so its default is the genome.
+    """
+    if background is None and sum(map(bool, clusters)) == 1:
+        background = "genome"
     listed = list(dict.fromkeys(name for names in clusters for name in names))
     matched = _annotated_genes(listed, gene_sets, "listed")
     if background is None:
@@ -73,8 +77,8 @@ def enrich(
         population = _annotated_genes(background, gene_sets, "background")
         if population.isdisjoint(matched):
             raise InputError(
-                f"none of the listed genes ({some_of(listed)}) is in the background "
-                f"({some_of(background)}); give a background that includes them"
+                f"none of the listed genes ({some(listed)}) is in the background "
+                f"({some(background)}); give a background that includes them"
             )
     terms_of = {gene: gene_sets.terms_of(gene) for gene in population}
     annotated = Counter(term for terms in terms_of.values() for term in terms)
@@ -96,8 +100,8 @@ def _annotated_genes(names: Sequence[str], gene_sets: GeneSets, kind: str) -> se
     if not genes:
         theirs = [gene.symbol or gene.id for gene in gene_sets.genes if gene.terms]
         raise InputError(
-            f"none of the {kind} names ({some_of(names)}) is an annotated gene "
-            f"({some_of(theirs)}); give annotations for this organism and this kind of name"
+            f"none of the {kind} names ({some(names)}) is an annotated gene "
+            f"({some(theirs)}); give annotations for this organism and this kind of name"
         )
     return genes
 

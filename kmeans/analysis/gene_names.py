@@ -52,8 +52,3 @@ def _claim(claims: dict[str, tuple[int, int]], name: str, rank: int, gene: int) 
         claims[name] = (rank, gene)
     elif rank == best_rank and holder != gene:
         claims[name] = (rank, _AMBIGUOUS)
-
-
-def some_of(names: Sequence[str], most: int = 3) -> str:
-    """The first few names, for a message."""
-    return ", ".join(name[:40] for name in names[:most]) + ", ..." * (len(names) > most)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
 from kmeans.analysis.gene_names import YEAST_ORF, NameIndex
 from kmeans.formats.gaf import AnnotatedGene, Annotations
+from kmeans.formats.gmt import GeneSet
 from kmeans.formats.obo import Ontology
 
 
@@ -24,6 +26,16 @@ class GeneSets:
         index = NameIndex(map(_ranked_names, annotations.genes))
         return cls(annotations.genes, index, names, cache(ontology.lineage))
 
+    @classmethod
+    def from_sets(cls, sets: Sequence[GeneSet]) -> GeneSets:
+        terms_of: defaultdict[str, set[str]] = defaultdict(set)
+        for each in sets:
+            for name in each.genes:
+                terms_of[name].add(each.name)
+        genes = [AnnotatedGene(name, name, [], terms) for name, terms in terms_of.items()]
+        names = {each.name: _title(each) for each in sets}
+        return cls(genes, NameIndex([[name]] for name in terms_of), names, lambda term: {term})
+
     def terms_of(self, gene: int) -> set[str]:
         """A gene's terms, with all that they imply."""
         return set().union(*map(self.lineage, self.genes[gene].terms))
@@ -39,3 +51,9 @@ def orf_name(gene: AnnotatedGene) -> str:
 
 def _ranked_names(gene: AnnotatedGene) -> list[list[str]]:
     return [[gene.id], [gene.symbol], [orf_name(gene)], gene.synonyms]
+
+
+def _title(gene_set: GeneSet) -> str:
+    """The description, unless it is a placeholder or, as in MSigDB, a web address."""
+    says_nothing = gene_set.description.lower() in ("", "na") or "://" in gene_set.description
+    return gene_set.name if says_nothing else gene_set.description

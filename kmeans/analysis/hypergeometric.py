@@ -51,11 +51,12 @@ class Urn:
 
     def _log_choose(self, n: Ints, k: Ints) -> Floats:
         logs = self._log_factorials
-        return logs[n] - logs[k] - logs[n - k]
+        ways: Floats = logs[n] - logs[k] - logs[n - k]
+        return ways
 
 
 def log_bonferroni(log_p: Floats, tests: int) -> Floats:
-    return (log_p + math.log(tests)).clip(max=0)
+    return np.minimum(log_p + math.log(tests), 0)
 
 
 def log_fdr(log_p: Floats, tests: int) -> Floats:

@@ -29,13 +29,13 @@ def yeast_meaning(clusters: Sequence[Sequence[str]], seed: int = 0) -> Meaning |
     genes = {name: gene for name in listed if (gene := gene_sets.index.find(name)) is not None}
     if not any(map(gene_sets.is_annotated, genes.values())):
         return None
-    enrichment = enrich(clusters, gene_sets, "genome" if sum(map(bool, clusters)) < 2 else None)
-    records, index = yeast.yeast_promoters()
-    finder = MotifFinder([record.bases for record in records], seed=seed)
+    enrichment = enrich(clusters, gene_sets)
+    promoters = yeast.yeast_promoters().pool_for(clusters)
+    finder = MotifFinder([record.bases for record in promoters.records], seed=seed)
     motifs = []
     for names in clusters:
-        members = list(index.find_all(names))
-        found = finder.find(members, 1) if len(members) < len(records) else []
+        members = list(promoters.index.find_all(names))
+        found = finder.find(members, 1) if len(members) < len(promoters.records) else []
         motifs.append(found[0] if found and found[0].significant else None)
     symbols = {name: gene_sets.genes[gene].symbol for name, gene in genes.items()}
     return Meaning(

@@ -20,6 +20,7 @@ PSEUDOCOUNT = 1.0
 # A position joins the motif if it differs this much from the background, and not by chance:
 # 21.1 is the G statistic with p = 0.0001 for four letters.
 LEAST_BITS, LEAST_G = 0.2, 21.1
+ANCHOR = 0.2  # the least weight of an exact seed, without which a weak motif fades to nothing
 DOUBTFUL = 0.1  # places this likely to be sites are erased with the sites
 
 
@@ -93,7 +94,7 @@ def _converge(
     overlaps = _overlaps(places.starts_of(span), windows.shape[1])
     matrix = np.zeros((windows.shape[1], 4))
     for _ in range(MOST_ROUNDS):
-        weights = chances * places.is_counted
+        weights = np.maximum(chances, ANCHOR * places.is_exact) * places.is_counted
         counts = _letter_counts(windows, weights) + PSEUDOCOUNT * background.frequencies
         previous, matrix = matrix, counts / counts.sum(axis=1, keepdims=True)
         scores = np.where(is_whole, np.log(matrix).take(cells).sum(1) - log_background, -np.inf)

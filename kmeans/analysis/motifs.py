@@ -115,15 +115,16 @@ class MotifFinder:
                 "there are no other sequences to compare a cluster's with; give all the organism's "
                 "promoters, or background sequences"
             )
-        others = len(pool) - size
-        # Longer sequences hold more words: count the others as if they were as long.
-        longer = (own_contexts.sum() / size) / (contexts.sum() / others)
-        if longer > 1:
-            elsewhere = np.rint(others * (1 - (1 - elsewhere / others) ** longer)).astype(np.intp)
         urn = hypergeometric.Urn(len(pool))
         searches = seeds.RandomSearches(pool, holders, size, urn, self._seed)
         if not self._has_own_background:  # then clusters of one size can share their random sets
             searches = self._searches.setdefault(size, searches)
+        # Longer sequences hold more words: count the others as if joined to that length.
+        others = len(pool) - size
+        longer = (own_contexts.sum() / size) / (contexts.sum() / others)
+        if longer > 1 and (joined := max(1, round(others / longer))) < others:
+            elsewhere = np.rint(joined * (1 - (1 - elsewhere / others) ** longer)).astype(np.intp)
+            urn = hypergeometric.Urn(size + joined)
         return _Comparison(elsewhere, dna.MarkovModel(contexts), urn, searches)
 
     def _motif(self, fit: Fit, log_p: float, strand: dna.Strand, members: list[int]) -> Motif:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 from kmeans.analysis.gene_names import YEAST_ORF, NameIndex
 from kmeans.analysis.gene_sets import GeneSets, orf_name
-from kmeans.formats.fasta import Record, read_sequences
+from kmeans.analysis.promoters import Promoters
+from kmeans.errors import some
+from kmeans.formats.fasta import read_sequences
 from kmeans.formats.gaf import Annotations, read_gaf
 from kmeans.formats.obo import Ontology, read_obo
 from kmeans.formats.samples import data_path
@@ -40,7 +42,7 @@ def gene_sets_credit() -> str:
 
 
 @cache
-def yeast_promoters() -> tuple[list[Record], NameIndex]:
+def yeast_promoters() -> Promoters:
     """The sequence before each ORF, found by any name that the annotations know."""
     records = read_sequences(data_path(UPSTREAM_FILE))
     genes = {orf_name(gene) or gene.symbol: gene for gene in _tables()[1].genes}
@@ -50,7 +52,7 @@ def yeast_promoters() -> tuple[list[Record], NameIndex]:
         gene = genes.get(name)
         synonyms = [each for each in gene.synonyms if each not in taken] if gene else []
         names.append([[name], [gene.id, gene.symbol] if gene else [], [old_symbol], synonyms])
-    return records, NameIndex(names)
+    return Promoters(records, NameIndex(names))
 
 
 def is_yeast(names: Iterable[str]) -> bool:
@@ -66,3 +68,13 @@ def is_yeast(names: Iterable[str]) -> bool:
     index = yeast_gene_sets().index
     known = sum(name in orfs or index.find(name) is not None for name in listed)
     return 2 * known > len(listed) and (bool(orfs) or known >= SHARE_OF_SYMBOLS * len(listed))
+
+
+def not_yeast(names: Sequence[str]) -> str:
+    """Why the shipped tables do not apply, with names from both sides."""
+    index = yeast_gene_sets().index
+    others = [name for name in names if index.find(name) is None]
+    return (
+        f"{len(others)} of {len(names)} names ({some(others)}) are not yeast genes (such as "
+        "YAL001C or TFC3), and the shipped tables are for yeast only"
+    )

@@ -53,14 +53,18 @@ def _glyph(letter: str) -> Path:
     return fit.transform_path(outline)
 
 
-def logos_figure(title: str, logos: Sequence[tuple[str, ArrayLike]]) -> Figure:
-    """Captioned logos, one under the other, with letters of one width."""
-    widest = max(12, *(np.shape(matrix)[0] for _, matrix in logos))
-    figure = new_figure(1.2 + 0.4 * widest, 0.4 + 1.6 * len(logos))
-    figure.suptitle(plain(title, 70))
-    for axes, (caption, matrix) in zip(figure.subplots(len(logos), squeeze=False).flat, logos):
+def logos_figure(title: str, logos: Sequence[tuple[Sequence[str], ArrayLike, bool]]) -> Figure:
+    """Logos one under the other, each with lines of caption, and pale if it is not significant."""
+    widest = max(12, *(np.shape(matrix)[0] for _, matrix, _ in logos))
+    left, right, top, caption, logo, bottom = 0.6, 0.2, 0.3, 0.5, 1.0, 0.3  # inches
+    width, height = left + 0.42 * widest + right, top + (caption + logo + bottom) * len(logos)
+    figure = new_figure(width, height, constrained=False)
+    figure.text(left / width, 1 - top / height, plain(title), fontsize=12, weight="bold")
+    for row, (lines, matrix, is_significant) in enumerate(reversed(logos)):
+        floor = bottom + row * (caption + logo + bottom)
+        its_width = (width - left - right) * np.shape(matrix)[0] / widest
+        axes = figure.add_axes((left / width, floor / height, its_width / width, logo / height))
         draw_logo(axes, matrix)
-        axes.spines["bottom"].set_bounds(*axes.get_xlim())
-        axes.set_xlim(0.5, widest + 0.5)
-        axes.set_title(plain(caption, 90), loc="left", fontsize=9)
+        axes.collections[0].set_alpha(1 if is_significant else 0.35)
+        axes.set_title("\n".join(plain(line, 80) for line in lines), loc="left", fontsize=9, y=1)
     return figure

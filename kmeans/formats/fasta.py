@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from kmeans.errors import InputError
@@ -13,6 +14,8 @@ from kmeans.formats.text import read_text, source_name
 LINE_WIDTH = 60
 _NOT_DNA = re.compile(r"[^ACGTURYSWKMBDHVNX.*\-]")
 _FASTA_START = re.compile(r"^[ \t]*>", re.MULTILINE)
+_CELL = re.compile(r'[^\s,;"]+')
+_HEADING_WORD = re.compile(r"\b(?:seq|sequences?|upstream|promoters?|bases|dna)\b", re.IGNORECASE)
 _UNAVAILABLE = "SEQUENCEUNAVAILABLE"  # what BioMart writes in place of bases
 
 
@@ -66,20 +69,37 @@ def _fasta(text: str, source: str) -> Iterator[tuple[int, str, str]]:
 
 
 def _table(text: str, source: str) -> Iterator[tuple[int, str, str]]:
-    may_be_header = True
-    for number, line in enumerate(text.split("\n"), 1):
-        cells = [cell for cell in re.split(r'[\s,;"]+', line) if cell]
-        if not cells or cells[0].startswith("#"):
-            continue
-        if may_be_header and _NOT_DNA.search(cells[-1].upper()) and len(cells[-1]) < 40:
-            continue
-        may_be_header = False
+    rows = [
+        (number, cells)
+        for number, line in enumerate(text.split("\n"), 1)
+        if (cells := _CELL.findall(line)) and not cells[0].startswith("#")
+    ]
+    for number, cells in rows[_heading_rows([cells for _, cells in rows[:5]]) :]:
         if len(cells) > 2:
             raise InputError(
                 f"{source}, line {number}: expected a name and its bases, but found "
                 f"{len(cells)} columns; keep those two, or give FASTA"
             )
+        if _is_dna(cells[0]) and not _is_dna(cells[-1]) and len(cells[0]) > len(cells[-1]):
+            cells.reverse()
         yield number, cells[0], "".join(cells[1:])
+
+
+def _heading_rows(first_rows: list[list[str]]) -> int:
+    """Rows up to one that has a word like `sequence`; or a first row of short words."""
+    wordy = [
+        not any(len(cell) > 40 or (len(cell) > 4 and _is_dna(cell)) for cell in cells)
+        for cells in first_rows
+    ]
+    leading = list(takewhile(lambda row: wordy[row], range(len(wordy))))
+    titled = [row for row in leading if _HEADING_WORD.search(" ".join(first_rows[row]))]
+    if titled:
+        return titled[-1] + 1
+    return int(bool(leading) and not _is_dna(first_rows[0][-1]))
+
+
+def _is_dna(cell: str) -> bool:
+    return not _NOT_DNA.search(cell.upper())
 
 
 def read_sequences(path: str | os.PathLike[str]) -> list[Record]:
