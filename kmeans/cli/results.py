@@ -17,6 +17,7 @@ from kmeans.formats.outputs import Outputs
 from kmeans.formats.tsv import format_tsv
 from kmeans.numeric.arrays import Floats, Ints
 from kmeans.numeric.partition import members_of
+from kmeans.numeric.threads import in_threads
 
 
 def listed_rows(data: Dataset, labels: Ints, k: int) -> list[list[int]]:
@@ -43,7 +44,7 @@ def write_heatmaps(
             outputs.remove(path)
             continue
         measured = data.table.values.take(data.table_rows[rows], axis=0)
-        outputs.write(path, heatmap.heatmap_jpeg(measured))
+        outputs.write(path, heatmap.heatmap_jpeg(measured, in_threads))
         if not heatmap.fits(*measured.shape):
             averaged = max(measured.shape) > heatmap.LONGEST_SIDE
             console.say(

@@ -1,5 +1,7 @@
 """The array step against the plain step, and both against exact arithmetic."""
 
+from unittest import mock
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -8,6 +10,7 @@ from scipy import stats
 
 from kmeans import Gene, KMeans
 from tests import oracle
+from tests.generated import overlapping
 
 
 def correlation_distance(profile):
@@ -88,3 +91,17 @@ def test_medoids_agree_between_the_steps(table, metric):
 def test_steps_agree_over_many_blocks_of_ties(metric):
     values = np.random.default_rng(1).integers(0, 3, (2500, 4)) / 10
     assert outcome(values, 6, metric) == outcome(values, 6, PLAIN[metric])
+
+
+@settings(max_examples=25)
+@given(
+    seed=st.integers(0, 1000),
+    metric=st.sampled_from(["euclidean", "spearman"]),
+    step=st.sampled_from([1, 1e-3]),
+    offset=st.sampled_from([0, 1e9]),
+)
+def test_flat_sketches_change_nothing(seed, metric, step, offset):
+    values = (overlapping(400, 30, seed, factors=3) / step).round() + offset
+    with mock.patch("kmeans.numeric.screen.FEWEST_CELLS_TO_FLATTEN", 0):
+        flattened = outcome(values, 6, metric)
+    assert flattened == outcome(values, 6, metric)
