@@ -15,6 +15,7 @@ from kmeans.formats.samples import sample_for
 from kmeans.formats.table import Table
 from kmeans.numeric.arrays import Floats
 
+COURSE_NAMES = ("human_cancer.pcl", "yeast_stress.pcl")
 COUNTS_HINT = (
     "hint: these values look like raw counts or intensities, which cluster by size rather than "
     "by pattern; try prepare --log2 --center first"
@@ -61,7 +62,8 @@ def read_input(args: argparse.Namespace) -> Table:
     """The table as it stands in the file."""
     sample = sample_for(args.file)
     if sample:
-        console.say(f"no {args.file} in this folder: using our sample, not the course's own file")
+        unlike = ", not the course's own file" * (args.file in COURSE_NAMES)
+        console.say(f"no {args.file} in this folder: using our sample{unlike}")
     table = read_table(
         sample or args.file,
         header=args.header,
