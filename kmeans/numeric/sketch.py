@@ -73,7 +73,7 @@ class Sketch:
 
     def slack(self, ends: Reals, weights: Reals, guesses: Ints) -> Reals:
         """How far below the truth each point's score for its guessed centroid can be."""
-        return np.multiply(ends[:, -1], 6 * self.error, dtype=ends.dtype)
+        return np.asarray(ends[:, -1] * (6 * self.error))
 
 
 class FlatSketch(Sketch):

@@ -1,12 +1,15 @@
 """k-means itself: through the classes, and as a whole command."""
 
+from pathlib import Path
+
 import faiss
 import numpy as np
 from Bio.Cluster import kcluster
 from sklearn import cluster as scikit
+from sklearn.impute import KNNImputer
 
 from kmeans import KMeans
-from tests.benchmarks.harness import COURSE, command, function, process, race
+from tests.benchmarks.harness import COURSE, command, function, generated_file, process, race
 from tests.generated import overlapping
 
 
@@ -71,3 +74,42 @@ def bench_spearman(scratch):
         result.ours.seconds /= finished.iterations
         result.note = f"ours is the whole run over its {finished.iterations} rounds"
         yield result
+
+
+def bench_euclidean_shapes(scratch):
+    yield euclidean_race(", yeast", KMeans(COURSE / "yeast_stress.pcl").data.values, 7, 1, 7)
+    yield euclidean_race("", overlapping(500, 20_000), 10, 1)
+    yield euclidean_race("", overlapping(1_000_000, 7), 10, 1, 1)
+    yield euclidean_race("", overlapping(20_000, 100), 200, 1)
+    yield euclidean_race(", heavy ties", overlapping(50_000, 20).round().clip(-1, 1), 15, 1)
+    noise = np.random.default_rng(0).normal(size=(20_000, 100))
+    yield euclidean_race(", pure noise", noise, 15, 1)
+
+
+def bench_euclidean_missing(scratch):
+    values = overlapping(10_000, 50)
+    values[np.random.default_rng(1).random(values.shape) < 0.1] = np.nan
+    imputer = KNNImputer(n_neighbors=10, weights="distance")
+    peer = function(lambda: with_scikit(imputer.fit_transform(values), 15, "lloyd"))
+    ours = function(lambda: cluster(values, 15))
+    peers = {"scikit-learn KNNImputer and Lloyd": peer}
+    yield race("Euclidean, 10,000 x 50, K = 15, 10% missing", ours, peers, 1, speedup=1)
+
+
+def bench_growth(scratch):
+    for genes in (20_000, 200_000):
+        values = overlapping(genes, 50)
+        result = race(
+            f"Euclidean, a round, {genes:,} x 50, K = 15", function(lambda v=values: cluster(v, 15))
+        )
+        result.ours.seconds /= result.ours.value.iterations
+        yield result
+
+
+def bench_large_command(scratch):
+    script = Path(__file__).with_name("peer_script.py")
+    for genes, conditions, k in [(20_000, 100, 15), (60_000, 200, 20)]:
+        path = generated_file(scratch, genes, conditions)
+        peers = {f"script, {name}": process(script, path, k, name) for name in ("lloyd", "elkan")}
+        ours = command(path, k, "euclidean", "out")
+        yield race(f"main command, {genes:,} x {conditions}, K = {k}", ours, peers, speedup=2)
