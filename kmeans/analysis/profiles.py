@@ -62,9 +62,9 @@ class Clustering:
         chosen = list(dict.fromkeys(numbers))
         if self.labels is None:
             raise InputError("there are no clusters to choose from; give a listing, or labels")
-        for number in chosen or [None]:
+        for number in chosen or [0]:
             if number not in range(1, self.k + 1):
-                raise InputError(f"there is no cluster {number}; choose from 1 to {self.k}")
+                raise InputError(f"there is no cluster {number!r}; choose from 1 to {self.k}")
         return [self.profiles[int(number) - 1] for number in chosen]
 
     def measured(self, rows: Ints | slice = slice(None)) -> Floats:

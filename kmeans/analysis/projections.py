@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kmeans.analysis.scales import condition_title
+from kmeans.analysis.scales import condition_titles
 from kmeans.engine.dataset import Dataset
 from kmeans.errors import InputError
 from kmeans.numeric.arrays import Floats, Ints
@@ -38,9 +38,9 @@ def project(
     """
     if method not in METHODS:
         raise InputError(f"unknown projection {method!r}; use one of {', '.join(METHODS)}")
-    chosen, conditions = get_metric(metric), list(data.table.conditions)
+    chosen, conditions = get_metric(metric), data.table.conditions
     if len(conditions) <= 2:
-        x, y, *_ = [condition_title(conditions, n) for n in range(len(conditions))] + [""]
+        x, y, *_ = [*condition_titles(conditions), ""]
         return Projection(_two_columns(data.values), _two_columns, (x, y), "The values as they are")
 
     points = chosen.transform(data.values)

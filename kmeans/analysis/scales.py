@@ -53,10 +53,10 @@ def usual_range(values: Floats, tail: float) -> tuple[float, float]:
 
 
 def robust_range(values: Floats) -> tuple[float, float]:
-    """Nearly the whole range, but never much more than that of the middle 96% of the values."""
+    """Nearly the whole range, but at most about twice that of the middle 90% of the values."""
     low, high = usual_range(values, tail=0.002)
-    core_low, core_high = usual_range(values, tail=0.02)
-    room = (core_high - core_low) / 4
+    core_low, core_high = usual_range(values, tail=0.05)
+    room = (core_high - core_low) * 0.6
     return max(low, core_low - room), min(high, core_high + room)
 
 
@@ -81,6 +81,7 @@ def are_numbered(names: Sequence[str]) -> bool:
     return all(name == str(number) for number, name in enumerate(names, 1))
 
 
-def condition_title(names: Sequence[str], column: int) -> str:
-    """A condition's name, for where it stands alone."""
-    return f"Condition {column + 1}" if are_numbered(names) else names[column]
+def condition_titles(names: Sequence[str]) -> list[str]:
+    """The conditions' names, for where one stands alone: a bare number would pass for a value."""
+    are_bare = all(re.fullmatch(r"-?[\d.,]+", name) for name in names)
+    return [f"Condition {name}" for name in names] if are_bare else list(names)

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -19,7 +20,7 @@ from kmeans.analysis import densities
 from kmeans.analysis.history import Frame, History
 from kmeans.analysis.profiles import Clustering
 from kmeans.analysis.projections import project
-from kmeans.analysis.scales import condition_title, usual_range
+from kmeans.analysis.scales import condition_titles, usual_range
 from kmeans.engine.dataset import Dataset
 from kmeans.errors import InputError
 from kmeans.figures import curves, distributions, layout, scatter
@@ -62,7 +63,7 @@ def draw_rounds(
     below = 0.55 if conditions == 2 else x_axis.height + 0.33
     figure = new_figure(8 if conditions == 2 else 10, _TOP + height + below, constrained=False)
     figure.set_dpi(_DPI)
-    canvas = FigureCanvasAgg(figure)
+    canvas: Any = FigureCanvasAgg(figure)  # Matplotlib has no types for it
     if conditions == 2:
         painters = [_plane(figure, height, data, history)]
     else:
@@ -166,7 +167,7 @@ def _ridges(figure: Figure, height: float, data: Dataset, history: History, colu
     axes = layout.add_axes(figure, 5.4, _TOP, 2.3, height)
     layout.ValueAxis(grid[0], grid[-1]).on_x(axes)
     distributions.ridge_axis(_numbers(history)).on_y(axes)
-    name = layout.fitted(condition_title(data.table.conditions, column), 2.3, layout.NORMAL)
+    name = layout.fitted(condition_titles(data.table.conditions)[column], 2.3, layout.NORMAL)
     axes.set_xlabel(name, size=layout.NORMAL, color=INK)
     layout.entitle(axes, "Density", _sampled(data, history))
 
@@ -182,6 +183,8 @@ def _sizes(figure: Figure, height: float, history: History) -> Painter:
     axes = layout.add_axes(figure, figure.get_figwidth() - 1.8, _TOP, 1.55, height)
     y_axis = distributions.ridge_axis(_numbers(history))
     y_axis.on_y(axes)
+    if history.starts.shape[1] == 2:  # there are no ridges to line up with
+        axes.set_ylim(top=0.4)
     label_width = layout.widest([f" {largest:,}"]) + 0.05
     axes.set(xticks=[], xlim=(0, largest * 1.55 / (1.55 - label_width)))
     axes.spines["bottom"].set_visible(False)
@@ -189,7 +192,7 @@ def _sizes(figure: Figure, height: float, history: History) -> Painter:
     places = np.array(y_axis.ticks)
 
     def paint(frame: Frame) -> None:
-        axes.barh(places, frame.sizes, 0.7, color=_colours(history))
+        axes.barh(places, frame.sizes, 0.6, color=_colours(history))
         for place, size in zip(places, frame.sizes.tolist()):
             axes.text(size, place, f" {size:,}", size=layout.SMALL, color=INK, va="center")
 
@@ -197,7 +200,7 @@ def _sizes(figure: Figure, height: float, history: History) -> Painter:
 
 
 def encode(pictures: Iterable[Image.Image], suffix: str, rate: float) -> bytes:
-    """A film of `rate` pictures a second, which rests on its last one."""
+    """A film of `rate` pictures a second. A GIF rests on its last one, and then loops."""
     return _gif(pictures, rate) if suffix == "gif" else _mp4(pictures, rate)
 
 

@@ -46,7 +46,7 @@ def overview(
     height = 1.3 if len(shown) <= 4 else 0.9 if len(shown) <= 12 else 0.62
     x_axis = layout.ConditionAxis(conditions, width)
     columns = layout.ConditionAxis(conditions, width, as_columns=True)
-    y_axis = curves.profile_axis(*clustering.shared_range(), most_ticks=4)
+    y_axis = curves.profile_axis(*clustering.shared_range(), most_ticks=5 if height > 0.8 else 4)
     curves_left = _TITLES_WIDTH + y_axis.room
     cells_left = curves_left + width + 0.3
     terms_left = cells_left + width + 0.3

@@ -13,10 +13,10 @@ from numpy.typing import ArrayLike
 
 from kmeans.analysis import densities
 from kmeans.analysis.profiles import Clustering, Profile, Source, as_clustering
-from kmeans.analysis.scales import condition_title
-from kmeans.errors import InputError
+from kmeans.analysis.scales import condition_titles
+from kmeans.errors import InputError, some
 from kmeans.figures import layout
-from kmeans.figures.style import QUIET_INK, RULE
+from kmeans.figures.style import QUIET_INK, RULE, without_shared_words
 from kmeans.numeric.arrays import Floats
 
 _BAR_COLOUR = "#7d8ca1"  # not any cluster's
@@ -88,8 +88,7 @@ def find_conditions(names: Sequence[str], wanted: Iterable[str] | None) -> list[
         asked = [wanted] if isinstance(wanted, str) else list(dict.fromkeys(map(str, wanted)))
         for name in asked or [""]:
             if name not in names:
-                known = ", ".join(names[:8]) + ", ..." * (len(names) > 8)
-                raise InputError(f"there is no condition {name!r}; choose from {known}")
+                raise InputError(f"there is no condition {name!r}; choose from {some(names, 8)}")
         columns = [column for name in asked for column in columns if names[column] == name]
     layout.check_panels(len(columns), "conditions")
     return columns
@@ -109,16 +108,14 @@ def _panels(
 ) -> tuple[Figure, list[Axes]]:
     count = len(columns)
     width, height = (3.4, 2.3) if count < 3 else (2.2, 1.5) if count < 21 else (1.45, 0.9)
-    x_axis = layout.ValueAxis(x[0], x[-1], most_ticks=5)
-    if x_axis.room * len(x_axis.ticks) > width:
-        x_axis = layout.ValueAxis(x[0], x[-1], most_ticks=2)
+    x_axis = layout.ValueAxis(x[0], x[-1])
     size = width, max(height, least_height)
     figure, panels = layout.panel_grid(
         count, size, y_axis.room, layout.LINE + 0.08, ("Expression", y_name)
     )
+    titles = without_shared_words(condition_titles(clustering.data.table.conditions))
     for (axes, is_leftmost, is_lowest), column in zip(panels, columns):
-        name = condition_title(clustering.data.table.conditions, column)
-        layout.entitle(axes, layout.fitted(name, width + 0.1, 1.15 * layout.NORMAL))
+        layout.entitle(axes, layout.fitted(titles[column], width + 0.1, 1.15 * layout.NORMAL))
         axes.axvline(0, color=RULE, linewidth=0.7, zorder=0)
         x_axis.on_x(axes, is_lowest)
         y_axis.on_y(axes, is_leftmost)
@@ -129,7 +126,7 @@ def _panels(
 
 def ridge_axis(numbers: Sequence[str]) -> layout.ValueAxis:
     """An axis that names the ridges, from the top down."""
-    axis = layout.ValueAxis(0.9 - len(numbers), 1.4)
+    axis = layout.ValueAxis(0.6 - len(numbers), 1.4)
     axis.ticks, axis.labels = [-float(place) for place in range(len(numbers))], list(numbers)
     axis.room = layout.widest(numbers) + 0.08
     return axis

@@ -101,10 +101,7 @@ def draw_key(figure: Figure, left: float, top: float, scale: Scale, missing: boo
     )
     key.ax.spines["outline"].set_visible(False)
     low, high = axes.get_xlim()
-    ticks = layout.ValueAxis(low, high, most_ticks=4)
-    if ticks.room * len(ticks.ticks) > KEY_WIDTH:
-        ticks = layout.ValueAxis(low, high, most_ticks=2)
-    ticks.on_x(axes)
+    layout.ValueAxis(low, high).on_x(axes)
     if missing:
         draw_patch(figure, left + KEY_WIDTH + 0.16, top, 0.1, 0.1, MISSING_COLOUR)
         layout.write(figure, left + KEY_WIDTH + 0.31, top + 0.05, "missing", color=QUIET_INK)

@@ -24,6 +24,7 @@ from kmeans.figures.style import (
     cluster_colour,
     new_figure,
     plain,
+    without_shared_words,
 )
 from kmeans.numeric.arrays import Floats
 
@@ -93,13 +94,13 @@ def write(figure: Figure, left: float, top: float, text: str, **style: object) -
 class ValueAxis:
     """Round ticks from `low` to `high`, written in full: an offset in a corner is easy to miss."""
 
-    def __init__(self, low: float, high: float, most_ticks: int = 4, whole: bool = False) -> None:
+    def __init__(self, low: float, high: float, most_ticks: int = 5, whole: bool = False) -> None:
         self.limits = low, high
         locator = MaxNLocator(most_ticks, steps=[1, 2, 5, 10], integer=whole)
         ticks = np.asarray(locator.tick_values(low, high)).tolist()
         step = ticks[1] - ticks[0]
         self.ticks = [tick for tick in ticks if low - 1e-9 * step <= tick <= high + 1e-9 * step]
-        self.labels = [number_label(tick, step) for tick in self.ticks]
+        self.labels = [_number_label(tick, step) for tick in self.ticks]
         self.room = widest(self.labels) + 0.08
 
     def on_y(self, axes: Axes, labelled: bool = True) -> None:
@@ -107,11 +108,17 @@ class ValueAxis:
         axes.set_ylim(self.limits)
 
     def on_x(self, axes: Axes, labelled: bool = True) -> None:
-        axes.set_xticks(self.ticks, self.labels if labelled else [])
+        """Of long labels, only those with room: clear of each other and of the next panel's."""
+        inches = axes.get_position().width * axes.figure.bbox.width / axes.figure.dpi
+        places = np.interp(self.ticks, self.limits, (0, inches))
+        inside = np.flatnonzero(np.minimum(places, inches - places) + 0.15 >= self.room / 2)
+        shown = inside[_spaced(places[inside], self.room)].tolist() if len(inside) else []
+        labels = [self.labels[index] for index in shown if labelled]
+        axes.set_xticks([self.ticks[index] for index in shown], labels)
         axes.set_xlim(self.limits)
 
 
-def number_label(number: float, step: float) -> str:
+def _number_label(number: float, step: float) -> str:
     """`number` with just the digits that tell it from its neighbours `step` away."""
     if abs(number) < step / 1e6:
         return "0"
@@ -129,14 +136,14 @@ class ConditionAxis:
     def __init__(self, names: Sequence[str], width: float, as_columns: bool = False) -> None:
         count = len(names)
         self.positions: Floats = (
-            np.arange(count) + 0.5 if as_columns else condition_positions(names)
+            np.linspace(0.5, count - 0.5, count) if as_columns else condition_positions(names)
         )
         first, last = self.positions[[0, -1]]
         room = 0.5 if as_columns or count == 1 else (last - first) * (0.02 if count > 4 else 0.12)
         self.limits = first - room, last + room
         inches = self.positions * width / (self.limits[1] - self.limits[0])
 
-        labels = [plain(name, _LONGEST_CONDITION) for name in names]
+        labels = [plain(name, _LONGEST_CONDITION) for name in without_shared_words(names)]
         longest = widest(labels)
         crowded = count > 1 and np.diff(inches).min() < longest + 0.06
         overhangs = longest / 2 > inches[0] - self.limits[0] * width / np.ptp(self.limits) + 0.25
@@ -188,7 +195,8 @@ def panel_grid(
     """
     (width, height), gap, title = size, 0.3, 0.36
     ideal = math.sqrt(count * 1.6 * (height + title) / (width + gap))
-    columns = min(range(1, count + 1), key=lambda n: abs(n - ideal) + 3 * (-count % n) / n)
+    choices = range(min(count, math.ceil(ideal)), count + 1)
+    columns = min(choices, key=lambda n: n + 3 * (-count % n) / n)  # few gaps in the last row
     rows = math.ceil(count / columns)
     left += 0.32
     # Above a gap in the last row, tick labels hang into that gap.

@@ -15,9 +15,15 @@ from numpy.typing import ArrayLike
 
 from kmeans.analysis.findings import Findings
 from kmeans.analysis.history import Frame
-from kmeans.analysis.scales import are_numbered, condition_positions
+from kmeans.analysis.scales import are_numbered, condition_positions, condition_titles
 from kmeans.figures.bands import GENE_LINES
-from kmeans.figures.style import MISSING_COLOUR, cluster_colour, heat_scale, ink_on
+from kmeans.figures.style import (
+    MISSING_COLOUR,
+    cluster_colour,
+    heat_scale,
+    ink_on,
+    without_shared_words,
+)
 from kmeans.formats.tsv import as_text, format_tsv
 from kmeans.numeric.arrays import Floats, Ints
 
@@ -92,8 +98,12 @@ def payload(found: Findings, stem: str) -> Json:
 
 
 def _conditions(names: Sequence[str]) -> Json:
-    positions = condition_positions(names).tolist()
-    return {"names": list(names), "positions": positions, "numbered": are_numbered(names)}
+    return {
+        "titles": condition_titles(names),
+        "labels": without_shared_words(names),
+        "positions": condition_positions(names).tolist(),
+        "numbered": are_numbered(names),
+    }
 
 
 def _heat(values: Floats) -> Json:

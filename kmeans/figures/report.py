@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import hashlib
 import os
+from collections.abc import Sequence
 from importlib import resources
 
 import jinja2
@@ -22,8 +23,13 @@ _SCRIPTS = ("data", "chart", "cluster", "overview", "explore", "search", "export
 _LEADERS = 4
 
 
-def render_report(found: Findings, stem: str, command: str, ending: str = "") -> str:
-    """The page. `stem` starts the names of its downloads, and `ending` says why the run stopped."""
+def render_report(
+    found: Findings, stem: str, command: str, ending: str = "", notes: Sequence[str] = ()
+) -> str:
+    """The page. `stem` starts the names of its downloads, and `ending` says why the run stopped.
+
+    `notes` come before the table's own, under Data and method.
+    """
     data = found.clustering.data
     script = "\n".join(['"use strict";', *(_read(f"{name}.js") for name in (*_SCRIPTS, "main"))])
     environment = jinja2.Environment(
@@ -41,7 +47,7 @@ def render_report(found: Findings, stem: str, command: str, ending: str = "") ->
         found=found,
         data=data,
         title=os.path.basename(data.table.source),
-        notes=[*data.table.notes, *data.notes],
+        notes=[*notes, *data.table.notes, *data.notes],
         conditions=data.values.shape[1],
         clustered=(clustered := sum(cluster["size"] for cluster in drawing["clusters"])),
         left_out=len(data) + len(data.unclustered) - clustered,

@@ -41,7 +41,9 @@ def projection(
     columns = -(-len(entries) // _LEGEND_ROWS)
 
     size = 5.6, 4.8
-    x_axis, y_axis = plane_axes(plane, plane.points, size)
+    filled = [profile for profile in shown if len(profile.rows)]
+    centres = plane.place(np.array([each.mean for each in filled])) if filled else plane.points[:0]
+    x_axis, y_axis = plane_axes(plane, np.vstack([plane.points, centres]), size)
     left, top = y_axis.room + 0.36, 0.4
     figure = new_figure(left + size[0] + 0.3 + columns * legend_width, 5.8, constrained=False)
     axes = layout.add_axes(figure, left, top, *size)
@@ -53,14 +55,12 @@ def projection(
     point_labels = np.full(len(plane.points), -1)
     for index, (profile, entry) in enumerate(zip(shown, entries)):
         point_labels[profile.rows] = profile.label
-        column, row = divmod(index, _LEGEND_ROWS)
+        column, row = divmod(index, -(-len(entries) // columns))
         x, y = left + size[0] + 0.25 + column * legend_width, top + 0.1 + 0.19 * row
         layout.write(figure, x, y, "●", color=layout.colour_of(profile), size=10)
         layout.write(figure, x + 0.17, y, entry)
     draw_points(axes, plane.points[rows], point_labels[rows], RULE if shown else QUIET_INK)
-    filled = [profile for profile in shown if len(profile.rows)]
     if filled:
-        centres = plane.place(np.array([profile.mean for profile in filled]))
         draw_centroids(axes, centres, [profile.label or 0 for profile in filled])
     return figure
 
@@ -75,7 +75,7 @@ def plane_axes(
     per_inch = spans / inches
     if plane.equal_units and per_inch.max() < 8 * per_inch.min():
         spans = per_inch.max() * np.array(inches)
-    x, y = (layout.ValueAxis(at - span / 2, at + span / 2, 6) for at, span in zip(middle, spans))
+    x, y = (layout.ValueAxis(at - span / 2, at + span / 2, 7) for at, span in zip(middle, spans))
     return x, y
 
 
@@ -110,10 +110,11 @@ def draw_centroids(axes: Axes, centres: Floats, labels: Sequence[int]) -> None:
     moved = _apart(axes.transData.transform(centres), 1.1 * pixels)
     places = axes.transData.inverted().transform(moved)
     colours = [cluster_colour(label) for label in labels]
-    axes.scatter(*centres.T, 7, INK, linewidths=0, zorder=3)
+    axes.scatter(centres[:, 0], centres[:, 1], 7, INK, linewidths=0, zorder=3)
     axes.plot(*np.stack([centres, places]).transpose(2, 0, 1), color=INK, linewidth=0.7, zorder=3)
-    axes.scatter(*places.T, _BADGE**2, colours, edgecolors=INK, lw=0.7, zorder=4, clip_on=False)
-    axes.scatter(*places.T, (_BADGE - 4.5) ** 2, "white", lw=0, zorder=4.5, clip_on=False)
+    xs, ys = places.T
+    axes.scatter(xs, ys, _BADGE**2, colours, edgecolors=INK, lw=0.7, zorder=4, clip_on=False)
+    axes.scatter(xs, ys, (_BADGE - 4.5) ** 2, "white", lw=0, zorder=4.5, clip_on=False)
     for (x, y), label in zip(places, labels):
         style = {"size": {1: 8, 2: 7}.get(len(str(label + 1)), 5), "weight": "bold", "color": INK}
         axes.text(x, y, str(label + 1), style, ha="center", va="center_baseline", zorder=5)
@@ -122,10 +123,10 @@ def draw_centroids(axes: Axes, centres: Floats, labels: Sequence[int]) -> None:
 def _apart(places: Floats, distance: float) -> Floats:
     """`places`, nudged until they lie `distance` from each other."""
     turns = 2.4 * np.arange(len(places))  # places that coincide need a direction to part in
-    places = places + 1e-3 * np.column_stack([np.cos(turns), np.sin(turns)])
+    moved: Floats = places + 1e-3 * np.column_stack([np.cos(turns), np.sin(turns)])
     for _ in range(60):
-        offsets = places[:, None] - places
+        offsets = moved[:, None] - moved
         lengths = np.maximum(np.hypot(*offsets.transpose(2, 0, 1)), 1e-9)
         pushes = offsets * (np.maximum(distance - lengths, 0) / lengths)[..., None]
-        places = places + 0.4 * pushes.sum(axis=1)
-    return places
+        moved += 0.4 * pushes.sum(axis=1)
+    return moved

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import io
 import os
+import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import matplotlib
@@ -71,6 +72,24 @@ def plain(text: str, longest: int = 40) -> str:
     return text.replace("$", r"\$")
 
 
+def without_shared_words(names: Sequence[str], longest: int = 20) -> list[str]:
+    """If names are too long, drop the words that all of them have, except a first one.
+
+    >>> without_shared_words(["mouse_1_liver_biopsy_day3", "mouse_12_liver_biopsy_day5"])
+    ['mouse_1…day3', 'mouse_12…day5']
+    """
+    if max(map(len, names)) <= longest or len(set(names)) < 2:
+        return list(names)
+    words = [re.findall(r"[^\W_]+|[\W_]+", name) for name in names]
+    shared = {word for word in set(words[0]).intersection(*words) if word.isalpha()}
+    kept = (
+        "".join("…" if place and word in shared else word for place, word in enumerate(name))
+        for name in words
+    )
+    short = [re.sub(r"[ _.-]*…[ _.…-]*", "…", name) for name in kept]
+    return short if len(set(short)) == len(set(names)) else list(names)
+
+
 class _Figure(Figure):
     def _repr_png_(self) -> bytes:
         """Lets a notebook show the figure even if pyplot was never imported."""
@@ -79,7 +98,7 @@ class _Figure(Figure):
 
 def new_figure(width: float, height: float, constrained: bool = True) -> Figure:
     """A figure, sized in inches, that needs no screen and no pyplot."""
-    return _Figure(figsize=(width, height), layout="constrained" if constrained else "none")
+    return _Figure(figsize=(width, height), layout="constrained" if constrained else None)
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 const INK = "#1c2430", QUIET = "#5b6573", RULE = "#c9ced6", GRID = "#eceef1";
 const FAMILY = getComputedStyle(document.body).fontFamily;
 const FONT = `11px ${FAMILY}`, BOLD = `bold ${FONT}`;
-const LINE_HEIGHT = 13;
+const LINE_HEIGHT = 13, LONGEST_LABEL = 130;
 
 const ruler = document.createElement("canvas").getContext("2d");
 function textWidth(text, font = FONT) {
@@ -170,18 +170,20 @@ class ConditionAxis {
   constructor(width, asColumns = false) {
     this.xs = asColumns ? range(WIDTH).map((column) => column + 0.5) : conditions.positions;
     const ends = [this.xs[0], this.xs[WIDTH - 1]];
-    this.limits = asColumns ? [0, WIDTH] : padded(ends, WIDTH > 4 ? 0.015 : 0.15);
+    const longest = Math.min(conditions.widest, LONGEST_LABEL);
+    const room = WIDTH > 4 ? (longest < 36 ? longest / 2 + 3 : 7) / width : 0.15;
+    this.limits = asColumns ? [0, WIDTH] : padded(ends, room);
     const scale = width / (this.limits[1] - this.limits[0]);
-    const longest = Math.min(conditions.widest, 120);
-    const spaced = (need) => {
+    const spaced = (size, gap) => {
       let last = -Infinity;
       return range(WIDTH).filter((column) => {
-        const fits = (this.xs[column] - last) * scale >= need;
-        if (fits) last = this.xs[column];
-        return fits;
+        const x = clamp((this.xs[column] - this.limits[0]) * scale, size / 2, width - size / 2);
+        if (x - last < size + gap) return false;
+        last = x;
+        return true;
       });
     };
-    const [level, upright] = [spaced(longest + 5), spaced(LINE_HEIGHT - 1)];
+    const [level, upright] = [spaced(longest, 4), spaced(LINE_HEIGHT - 2, 1)];
     this.upright = !conditions.numbered && level.length < upright.length;
     this.shown = this.upright ? upright : level;
     if (conditions.numbered && level.length < WIDTH) {
@@ -195,7 +197,7 @@ class ConditionAxis {
   draw(chart, above = false) {
     const [edge, away] = above ? [chart.top, -1] : [chart.bottom, 1];
     for (const column of this.shown) {
-      const x = chart.x(this.xs[column]), label = fitted(conditions.names[column], 120);
+      const x = chart.x(this.xs[column]), label = fitted(conditions.labels[column], LONGEST_LABEL);
       const half = (this.upright ? LINE_HEIGHT - 2 : textWidth(label)) / 2;
       const inside = clamp(x, half, chart.width - half);
       chart.box(x - 0.5, edge, 1, 3 * away, RULE);
@@ -211,7 +213,7 @@ class ConditionAxis {
     this.draw(chart.limits(this.limits), above);
   }
 }
-conditions.widest = extent(conditions.names.map((name) => textWidth(name)))[1];
+conditions.widest = extent(conditions.labels.map((name) => textWidth(name)))[1];
 
 /** A chart of values against conditions, with both axes. `height` leaves out the names. */
 function conditionChart(canvas, yLimits, { height = 0, asColumns = false } = {}) {

@@ -51,7 +51,7 @@ function describeProfiles(label, chart, x) {
   if (!clusters[label].size) return null;
   const column = chart.nearest(conditions.positions, x), cell = label * WIDTH + column;
   const spread = clusters[label].size > 1 ? ` ± ${number(packed.deviations[cell], 3)}` : "";
-  const lines = [`Cluster ${label + 1}`, `${conditionName(column)}: ${number(packed.means[cell])}${spread}`];
+  const lines = [`Cluster ${label + 1}`, `${conditions.titles[column]}: ${number(packed.means[cell])}${spread}`];
   const gene = markedIn(label);
   return gene === null ? lines : [...lines, packed.names[gene], cellText(gene, column)];
 }

@@ -4,7 +4,7 @@
 const byId = (id) => document.getElementById(id);
 const report = JSON.parse(byId("payload").textContent);
 const { clusters, conditions } = report;
-const WIDTH = conditions.names.length;
+const WIDTH = conditions.titles.length;
 
 /** An array from its base64, deflated, little-endian bytes. */
 async function unpack({ type, bytes, offset, unit }) {
@@ -53,12 +53,11 @@ const decimal = (value) => value.toFixed(2).replace("-", "−");
 const count = (many, noun) => `${number(many)} ${noun}${many === 1 ? "" : "s"}`;
 const shorten = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
 const fullName = (gene) => [packed.names[gene], packed.commonNames[gene]].filter(Boolean).join(" · ");
-const conditionName = (column) => (conditions.numbered ? "Condition " : "") + conditions.names[column];
 
 function cellText(gene, column) {
   const cell = gene * WIDTH + column;
   const value = number(packed.values[cell]);
-  return `${conditionName(column)}: ${packed.missing[cell] ? `missing, filled in as ${value}` : value}`;
+  return `${conditions.titles[column]}: ${packed.missing[cell] ? `missing, filled in as ${value}` : value}`;
 }
 
 function element(tag, text, className = "") {

@@ -87,7 +87,7 @@ function setUpExplore() {
     byId("names").textContent = zoom.value === zoom.max && !zoom.disabled ? "Show all" : "Show names";
     drawVisibleRows();
     const { left, width } = canvas.chart, labels = byId("explore-ruler");
-    new ConditionAxis(width - left, true).drawAlone(labels, { left, right: labels.clientWidth - width });
+    new ConditionAxis(width - left, true).drawAlone(labels, { left, right: labels.clientWidth - width }, true);
   }
 
   /** Zooms about the marked gene if it is in sight, and otherwise about the top row. */
@@ -102,6 +102,16 @@ function setUpExplore() {
     drawVisibleRows();
   }
 
+  /** As much of the overview's scale as this cluster uses. */
+  function ownLimits() {
+    const { first, drawn } = clusters[view.label], { profileLimits } = report;
+    if (!drawn) return profileLimits;
+    const mean = rowOf(packed.means, view.label), deviation = rowOf(packed.deviations, view.label);
+    const edges = [-1, 1].map((side) => mean.map((value, at) => value + side * deviation[at]));
+    const values = packed.values.subarray(first * WIDTH, (first + drawn) * WIDTH);
+    return extent(values, ...edges).map((end) => clamp(end, ...profileLimits));
+  }
+
   function draw() {
     const { size, drawn } = clusters[view.label], gene = markedIn(view.label);
     chips.forEach((chip, label) => chip.setAttribute("aria-pressed", label === view.label));
@@ -111,7 +121,7 @@ function setUpExplore() {
     describeGene();
     drawHeatmap();
     const marked = gene === null ? [] : rowOf(packed.values, gene);
-    const chart = conditionChart(curve, padded(extent(report.profileLimits, marked)));
+    const chart = conditionChart(curve, padded(extent(ownLimits(), marked)));
     drawProfiles(chart, view.label, 2 * report.geneLines);
     if (gene === null || view.column === null) return;
     const dot = [[chart.x(conditions.positions[view.column]), chart.y(marked[view.column])]];

@@ -91,7 +91,7 @@ function drawBoxes(canvas) {
 function describeBox(chart, x) {
   const column = chart.column(x, WIDTH);
   const [low, lower, median, upper, high] = Array.from(boxOf(column), (value) => number(value));
-  return [conditionName(column), `Median ${median}`, `Middle half ${lower} to ${upper}`, `Middle 90% ${low} to ${high}`];
+  return [conditions.titles[column], `Median ${median}`, `Middle half ${lower} to ${upper}`, `Middle 90% ${low} to ${high}`];
 }
 
 function setUpTrust() {

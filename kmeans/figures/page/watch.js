@@ -1,6 +1,6 @@
 // Watch: the rounds of the run. Frame 0 is the start, before any gene has a cluster.
 
-const BADGE_RADIUS = 10;
+const BADGE_RADIUS = 10, MOST_RINGS = 300;
 
 /** `places` in pixels, nudged until no badge covers another. */
 function apart(places) {
@@ -60,7 +60,7 @@ function setUpWatch() {
       if (now > 1 && label !== before[point]) movers.push(place);
     });
     groups.forEach((places, at) => chart.dots(places, radius, clusters[at - 1]?.colour ?? "#a9b0ba", { alpha: 0.75 }));
-    chart.dots(movers, radius + 1, INK, { width: 0.8, alpha: 0.8 });
+    if (movers.length <= MOST_RINGS) chart.dots(movers, radius + 1, INK, { width: 0.8, alpha: 0.8 });
 
     const shown = range(K).filter(isShown);
     const trails = shown.map((label) => {
