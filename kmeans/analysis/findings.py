@@ -45,6 +45,7 @@ class Silhouettes(NamedTuple):
     curves: list[Floats]  # each cluster's values from best to worst, thinned evenly
     mean: float
     share_negative: float
+    largest_share: float  # of the genes in one cluster; near 1, the mean is high for nothing
 
 
 class Elbow(NamedTuple):
@@ -184,6 +185,7 @@ def _silhouettes(
         [values[evenly(rows[np.argsort(-values[rows])], _CURVE_POINTS)] for rows in samples],
         float(values[chosen].mean()),
         float((values[chosen] < 0).mean()),
+        max(map(len, members)) / sum(map(len, members)),
     )
 
 

@@ -48,7 +48,7 @@ def project(
     points = points - centre
     if method == "pca":
         axes, shares = principal_axes(points, 2)
-        x, y = (f"PC {n} ({share:.0%} of variance)" for n, share in enumerate(shares, 1))
+        x, y = (f"PC {n} ({_percent(share)} of variance)" for n, share in enumerate(shares, 1))
         what = "Principal components"
     else:
         axes, (x, y) = _discriminant_axes(points, labels)
@@ -60,6 +60,10 @@ def project(
         f"{what} of the {_SPACES.get(chosen.name, 'values')}",
         equal_units=method == "pca",
     )
+
+
+def _percent(share: float) -> str:
+    return "under 1%" if 0 < share < 0.01 else f"{share:.0%}"
 
 
 def _two_columns(values: Floats) -> Floats:
@@ -112,7 +116,7 @@ def _discriminant_axes(centred: Floats, labels: Ints | None) -> tuple[Floats, tu
     variances, vectors = np.linalg.eigh(within.T @ within / max(1, len(points) - groups))
     whitening = vectors / np.sqrt(np.maximum(variances, _NEGLIGIBLE * points.var(axis=0).max()))
     axes, shares = principal_axes(means @ whitening, 2)
-    x, y = (f"LD {n} ({share:.0%} of separation)" for n, share in enumerate(shares, 1))
+    x, y = (f"LD {n} ({_percent(share)} of separation)" for n, share in enumerate(shares, 1))
     axes = basis @ whitening @ axes / unit
     if not shares[1] and basis.shape[1] > 1:  # two clusters have only one discriminant
         direction = axes[:, 0] / (np.linalg.norm(axes[:, 0]) or 1)

@@ -55,9 +55,9 @@ def run(args: argparse.Namespace) -> int:
 
     stem = f"{args.name}_{args.metric}_{args.k}"
     ending = assignment.STOPS[found.run.stop_reason] if found.run else ""
-    notes = ["this is our sample table, not the course's own file"] * bool(sample_for(args.file))
-    notes += [inputs.COUNTS_HINT] * inputs.looks_like_counts(data.values)
-    page = render_report(found, os.path.basename(stem), _command(args, settings), ending, notes)
+    cautions = ["this is our sample, not the course's own file"] * bool(sample_for(args.file))
+    cautions += [inputs.COUNTS_HINT] * inputs.looks_like_counts(data.values)
+    page = render_report(found, os.path.basename(stem), _command(args, settings), ending, cautions)
     with inputs.outputs_for(args, args.listing) as outputs:
         outputs.write(f"{stem}.html", page.encode(errors="backslashreplace"))
     console.say_written(outputs.written)

@@ -24,11 +24,11 @@ _LEADERS = 4
 
 
 def render_report(
-    found: Findings, stem: str, command: str, ending: str = "", notes: Sequence[str] = ()
+    found: Findings, stem: str, command: str, ending: str = "", cautions: Sequence[str] = ()
 ) -> str:
     """The page. `stem` starts the names of its downloads, and `ending` says why the run stopped.
 
-    `notes` come before the table's own, under Data and method.
+    `cautions` stand at the top, where nobody who is sent the page can miss them.
     """
     data = found.clustering.data
     script = "\n".join(['"use strict";', *(_read(f"{name}.js") for name in (*_SCRIPTS, "main"))])
@@ -47,7 +47,8 @@ def render_report(
         found=found,
         data=data,
         title=os.path.basename(data.table.source),
-        notes=[*notes, *data.table.notes, *data.notes],
+        cautions=cautions,
+        notes=[*data.table.notes, *data.notes],
         conditions=data.values.shape[1],
         clustered=(clustered := sum(cluster["size"] for cluster in drawing["clusters"])),
         left_out=len(data) + len(data.unclustered) - clustered,

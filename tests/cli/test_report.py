@@ -5,6 +5,7 @@ import re
 import shlex
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from tests.conftest import ROOT
@@ -86,3 +87,11 @@ def test_a_listing_is_never_passed_off_as_another(cli, refused, table, given):
     cli(table, 4, "euclidean", "t")
     message = refused("report", table, *given, "t", "--listing", "t_euclidean_4.txt")
     assert message.endswith("give K and METRIC as 4 euclidean")
+
+
+def test_raw_counts_are_not_praised_for_their_silhouette(cli):
+    write_course_file("counts.pcl", np.exp(3 * np.random.default_rng(0).normal(size=(300, 4))))
+    cli("report", "counts.pcl", 3, "euclidean", "c")
+    page = read("c_euclidean_3.html")
+    assert "look like raw counts" in page
+    assert "this says little, because one cluster holds" in page

@@ -283,7 +283,11 @@ def test_markup_in_the_files_name_and_notes_stays_text(browser, tmp_path):
 
 
 def test_a_narrow_window_holds_everything(page):
-    page.set_viewport_size({"width": 340, "height": 640})
+    find(page, "gene150")
+    scrolled = page.locator("#scroller").evaluate("element => element.scrollTop")
+    page.set_viewport_size({"width": 340, "height": 700})
+    page.evaluate("new Promise(requestAnimationFrame)")
+    assert page.locator("#scroller").evaluate("element => element.scrollTop") == scrolled > 0
     find(page, "long_gene")
     expect(page.locator("#gene")).to_be_in_viewport()
     assert not is_too_wide(page)

@@ -109,7 +109,8 @@ function drawKey(canvas) {
   const shades = chart.pen.createLinearGradient(0, 0, chart.right, 0);
   for (const shade of range(SHADES)) shades.addColorStop(shade / (SHADES - 1), colours[shade]);
   chart.box(0, 4, chart.right, 8, shades);
-  const [low, high] = limits, ends = [[low, `≤ ${number(low)}`], [high, `≥ ${number(high)}`]];
+  const [low, high] = limits, digits = 3 + report.extraDigits;
+  const ends = [[low, `≤ ${number(low, digits)}`], [high, `≥ ${number(high, digits)}`]];
   chart.xAxis(low === -high ? [ends[0], [0, "0"], ends[1]] : ends);
   if (!hasMissing) return;
   chart.box(chart.right + 12, 4, 8, 8, colours[SHADES]);

@@ -27,6 +27,12 @@ function rowHeight() {
   return fit * Math.max(1, NAMED_ROW / fit) ** (zoom.value / zoom.max);
 }
 
+/** Beside a row there is room for a symbol, but not for a whole description. */
+function rowName(gene) {
+  const common = packed.commonNames[gene];
+  return common.length > 16 ? `${packed.names[gene]} · ${shorten(common, 16)}` : fullName(gene);
+}
+
 function describeGene() {
   const { gene, column } = view;
   const facts = [];
@@ -53,7 +59,7 @@ function setUpExplore() {
   function nameWidth() {
     const { first, drawn } = clusters[view.label];
     if (!nameWidths.has(view.label)) {
-      const names = range(drawn).map((row) => fullName(first + row));
+      const names = range(drawn).map((row) => rowName(first + row));
       const longest = names.sort((a, b) => b.length - a.length).slice(0, 50);
       nameWidths.set(view.label, Math.max(0, ...longest.map((name) => textWidth(name, BOLD))) + 10);
     }
@@ -70,7 +76,7 @@ function setUpExplore() {
     if (rows) drawCells(chart, first + start, rows, yOf(start), rows * height);
     for (let row = start; isNamed && row < start + rows; row++) {
       const style = { align: "right", colour: INK, font: first + row === gene ? BOLD : FONT };
-      const name = fitted(fullName(first + row), chart.left - 8, style.font);
+      const name = fitted(rowName(first + row), chart.left - 8, style.font);
       chart.text(name, chart.left - 7, yOf(row + 0.5), style);
     }
     if (gene === null) return;
