@@ -150,4 +150,6 @@ def js_coordinates(shares: Floats) -> Floats:
         factor[rank] = (kernel - factor[:rank, pivot] @ factor[:rank]) / np.sqrt(unexplained[pivot])
         unexplained -= factor[rank] ** 2
         rank += 1
-    return np.ascontiguousarray(factor[:rank].T)[inverse].reshape(len(shares), -1)
+    return np.ascontiguousarray(factor[:rank].T)[inverse].reshape(
+        len(shares), shares.shape[1] * rank
+    )

@@ -13,6 +13,7 @@ Bases = NDArray[np.uint8]
 
 UNKNOWN = 4  # A, C, G and T are 0 to 3, so that 3 - base is its complement
 SPACER = 16  # unknown bases around each sequence: no window reaches from one into the next
+BLOCK = 3  # bases in each half of a spaced word
 MARKOV_ORDER = 3
 REPEAT_LENGTH = 24  # chance does not repeat a word this long
 _CODES = bytes("ACGT".index(chr(byte)) if chr(byte) in "ACGT" else UNKNOWN for byte in range(256))
@@ -56,6 +57,21 @@ def words_at(bases: Bases, length: int) -> tuple[Ints, Bools]:
         words += digits[offset : offset + count]
         seen |= bases[offset : offset + count]
     return words.astype(np.intp), seen < UNKNOWN
+
+
+def spaced_words_at(bases: Bases, gap: int) -> tuple[Ints, Bools]:
+    """As `words_at`, for words of two blocks with `gap` bases between them."""
+    blocks, _ = words_at(bases, BLOCK)
+    count = max(len(blocks) - BLOCK - gap, 0)
+    words = blocks[:count] * 4**BLOCK + blocks[BLOCK + gap :]
+    return words, all_known(bases, np.arange(count), 2 * BLOCK + gap)
+
+
+def all_known(bases: Bases, starts: Ints, length: int) -> Bools:
+    """Whether the stretch of this length at each start has no unknown base."""
+    unknown = np.append(np.flatnonzero(bases == UNKNOWN), len(bases))
+    known: Bools = unknown[np.searchsorted(unknown, starts)] >= starts + length
+    return known
 
 
 def spelled(words: Ints, length: int) -> Ints:

@@ -17,6 +17,7 @@ from kmeans.numeric.arrays import Floats, Ints
 from kmeans.numeric.progress import Progress, silent
 
 MOST_POSITIONS = 100_000  # of all motifs together
+WIDEST = 300
 
 
 class Match(NamedTuple):
@@ -38,10 +39,10 @@ class _Columns:
             )
         self.widths = np.array([len(matrix) for matrix in matrices])
         self._starts = np.cumsum([0, *self.widths])
-        if self._starts[-1] > MOST_POSITIONS:
+        if self._starts[-1] > MOST_POSITIONS or self.widths.max() > WIDEST:
             raise InputError(
-                f"the motifs have {self._starts[-1]:,} positions, and the limit is "
-                f"{MOST_POSITIONS:,}; give fewer"
+                f"the motifs have {self._starts[-1]:,} positions, and one has "
+                f"{self.widths.max():,}; give at most {MOST_POSITIONS:,} in all and {WIDEST} in one"
             )
         points = js_coordinates(np.vstack([*matrices, np.full(letters[0], 1 / letters[0])]))
         self._points = points[:-1] - points[-1]

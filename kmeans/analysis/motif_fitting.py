@@ -68,15 +68,16 @@ def fit_motif(bases: dna.Bases, is_repeat: Bools, seed: Ints, background: dna.Ma
 
 
 def _places_near(seed: Ints, bases: dna.Bases, is_repeat: Bools) -> _Places:
-    length = len(seed)
-    words, known = dna.words_at(bases, length)
+    width, seed = len(seed), seed[seed < dna.UNKNOWN]
+    length, gap = len(seed), width - len(seed)
+    words, known = dna.spaced_words_at(bases, gap) if gap else dna.words_at(bases, length)
     letters = dna.spelled(np.arange(4**length), length)
     mismatches = np.stack([(letters != word).sum(axis=1) for word in (seed, 3 - seed[::-1])], 1)
     is_near = mismatches <= length // 4
     near = np.flatnonzero((mismatches.min(axis=1) <= length // 4)[words] & known)
     rows, strands = np.nonzero(is_near[words[near]])
     found, is_reversed = near[rows], strands == 1
-    windows = bases[found[:, None] + np.arange(-FLANK, length + FLANK)]
+    windows = bases[found[:, None] + np.arange(-FLANK, width + FLANK)]
     windows[is_reversed] = dna.other_strand(windows[is_reversed])
     is_exact = mismatches[words[found], strands] == 0
     return _Places(found - FLANK, is_reversed, windows, is_exact, ~is_repeat[found])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -17,34 +17,61 @@ from kmeans.numeric.arrays import Ints
 Words = NDArray[np.uint16]
 
 LENGTHS = (5, 6, 7, 8)
+# A dimer binds a block twice, repeated or mirrored, as Gal4 does CGG, 11 bases, CCG.
+GAPS = range(1, 15)
 MOST_RANDOM_SETS = 199
 ENOUGH_RIVALS = 10  # random sets that match a seed; after so many, it is clearly not rare
 _SHORTLIST = 20
 
 
 class Seed(NamedTuple):
-    letters: Ints
+    letters: Ints  # unknown in a gap
     log_p: float  # of this word alone, before allowing for the search
 
 
 class _Vocabulary(NamedTuple):
-    numbers: dict[int, Words]  # by length: each word's number, shared with its reverse complement
-    lengths: Ints  # by number
-    words: Ints  # by number
+    """Words by number. A word and its reverse complement are one."""
+
+    numbers: dict[tuple[int, int], Words]  # for each length and gap, each word's number
+    entries: list[tuple[int, int, int]]  # for each number: the length, the gap and the word
+
+    def letters(self, number: int) -> Ints:
+        length, gap, word = self.entries[number]
+        return np.insert(dna.spelled(np.array(word), length), dna.BLOCK, [dna.UNKNOWN] * gap)
 
 
 @cache
 def _vocabulary() -> _Vocabulary:
-    numbers = {}
-    lengths: list[int] = []
-    words = []
-    for length in LENGTHS:
-        either_strand = np.minimum(np.arange(4**length), dna.reversed_words(length))
+    vocabulary = _Vocabulary({}, [])
+    blocks = np.arange(4**dna.BLOCK)
+    pairs = np.ravel([blocks, dna.reversed_words(dna.BLOCK)] + blocks * len(blocks))
+    shapes = [(length, 0, np.arange(4**length)) for length in LENGTHS]
+    for length, gap, words in shapes + [(2 * dna.BLOCK, gap, pairs) for gap in GAPS]:
+        either_strand = np.minimum(words, dna.reversed_words(length)[words])
         distinct, inverse = np.unique(either_strand, return_inverse=True)
-        numbers[length] = (inverse + len(lengths)).astype(np.uint16)
-        lengths += [length] * len(distinct)
-        words.append(distinct)
-    return _Vocabulary(numbers, np.array(lengths), np.concatenate(words))
+        vocabulary.numbers[length, gap] = np.zeros(4**length, np.uint16)
+        vocabulary.numbers[length, gap][words] = inverse + len(vocabulary.entries)
+        vocabulary.entries.extend((length, gap, word) for word in distinct.tolist())
+    return vocabulary
+
+
+def _occurrences(bases: dna.Bases) -> Iterator[tuple[Ints, Words]]:
+    """Where words of each shape start, and their numbers."""
+    numbers = _vocabulary().numbers
+    for length in LENGTHS:
+        words, known = dna.words_at(bases, length)
+        starts = np.flatnonzero(known)
+        yield starts, numbers[length, 0][words[starts]]
+    words, known = dna.words_at(bases, dna.BLOCK)
+    blocks, mirrored = words.astype(np.uint8), dna.reversed_words(dna.BLOCK).astype(np.uint8)[words]
+    for gap in GAPS:
+        step = dna.BLOCK + gap
+        later = blocks[step:]
+        is_pair = (blocks[:-step] == later) | (mirrored[:-step] == later)
+        starts = np.flatnonzero(is_pair & known[:-step])
+        starts = starts[dna.all_known(bases, starts, step + dna.BLOCK)]
+        pairs = words[starts] * 4**dna.BLOCK + later[starts]
+        yield starts, numbers[2 * dna.BLOCK, gap][pairs]
 
 
 def words_in(strand: dna.Strand) -> list[Words]:
@@ -53,10 +80,7 @@ def words_in(strand: dna.Strand) -> list[Words]:
     # A key is a sequence's number and then a word's, so that sorting brings repeats together.
     firsts = (np.arange(sequences + 1) << 16).astype(np.min_scalar_type(sequences << 16))
     owners = np.repeat(firsts[:-1], np.diff(strand.starts))
-    parts = []
-    for length, numbers in _vocabulary().numbers.items():
-        words, known = dna.words_at(strand.bases[dna.SPACER :], length)
-        parts.append((owners[: len(words)] | numbers[words])[known])
+    parts = [owners[starts] | words for starts, words in _occurrences(strand.bases[dna.SPACER :])]
     keys = np.sort(np.concatenate(parts))
     keys = np.concatenate([keys[:1], keys[1:][keys[1:] != keys[:-1]]])
     return np.split(keys.astype(np.uint16), np.searchsorted(keys, firsts[1:-1]))
@@ -68,7 +92,7 @@ def words_of(sequences: Sequence[str]) -> list[Words]:
 
 def count_holders(sequences: Sequence[Words], at_once: int = 128) -> Ints:
     """For each word, the number of sequences that hold it."""
-    counts = np.zeros(len(_vocabulary().words), np.intp)
+    counts = np.zeros(len(_vocabulary().entries), np.intp)
     for start in range(0, len(sequences), at_once):
         words = np.concatenate(sequences[start : start + at_once])
         counts += np.bincount(words, minlength=len(counts))
@@ -85,9 +109,7 @@ def best_seed(hits: Ints, size: int, elsewhere: Ints, urn: Urn) -> Seed | None:
         first_terms = urn.log_chance(hits[enriched], size, marked[enriched])
         enriched = np.sort(enriched[np.argpartition(first_terms, _SHORTLIST)[:_SHORTLIST]])
     log_p = urn.log_tail(hits[enriched], size, marked[enriched])
-    best = enriched[log_p.argmin()]
-    _, lengths, words = _vocabulary()
-    return Seed(dna.spelled(words[best], int(lengths[best])), float(log_p.min()))
+    return Seed(_vocabulary().letters(enriched[log_p.argmin()]), float(log_p.min()))
 
 
 class RandomSearches:

@@ -15,7 +15,7 @@ from kmeans.analysis.motif_fitting import Fit, fit_motif
 from kmeans.errors import InputError
 from kmeans.numeric.arrays import Floats, Ints
 
-MOST_BASES = 100_000_000
+MOST_BASES = 50_000_000
 
 
 class Site(NamedTuple):

@@ -69,7 +69,8 @@ def from_flat_table(table: Table) -> MotifFile:
 
 def _cells(table: Table) -> list[tuple[int, str]]:
     cells: dict[tuple[int, str], None] = {}
-    is_lower_case = "".join(table.conditions).islower()  # otherwise s, t and y are pS, pT and pY
+    # Among capitals, s, t and y are other names for pS, pT and pY.
+    is_lower_case = not any(re.search(r"[\d_ ][A-Z]$", heading) for heading in table.conditions)
     for heading in table.conditions:
         match = _COLUMN.fullmatch(heading.strip().replace("\N{MINUS SIGN}", "-"))
         if not match:

@@ -51,6 +51,17 @@ def test_all_pairs_are_the_formula_pair_by_pair(count, spread):
     np.testing.assert_allclose(motif_distances(stack), expected, rtol=0, atol=1e-11)
 
 
+def test_letters_that_no_motif_uses_change_nothing():
+    stack = matrices(200, 2, 4)
+    padded = np.pad(stack, [(0, 0), (0, 0), (0, 50)])
+    np.testing.assert_allclose(motif_distances(padded), motif_distances(stack), atol=1e-11)
+
+
+def test_a_motif_too_wide_to_align_is_refused():
+    with pytest.raises(InputError, match="one has 301"):
+        aligned_distances([matrices(301, 4), matrices(5, 4)])
+
+
 def test_all_pairs_under_another_function():
     a, b, c = matrices(3, 4, 4)
     expected = [kl_divergence(a, b), kl_divergence(a, c), kl_divergence(b, c)]

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -13,12 +15,18 @@ SEQUENCES = st.lists(st.text("ACGTN", max_size=30), min_size=1, max_size=5)
 
 @given(SEQUENCES)
 def test_words_are_those_of_a_plain_search_on_both_strands(sequences):
-    _, lengths, numbers = motif_seeds._vocabulary()
+    vocabulary = motif_seeds._vocabulary()
     for sequence, words in zip(sequences, motif_seeds.words_of(sequences), strict=True):
-        pieces = (sequence[i : i + k] for k in range(5, 9) for i in range(len(sequence) - k + 1))
-        expected = {min(word, dna.reverse_complement(word)) for word in pieces if "N" not in word}
-        found = ["".join("ACGT"[b] for b in dna.spelled(numbers[w], lengths[w])) for w in words]
-        assert sorted(found) == sorted(expected)
+        pieces = {sequence[i:j] for j in range(len(sequence) + 1) for i in range(j)}
+        pieces = {piece for piece in pieces if "N" not in piece}
+        expected = {piece for piece in pieces if 5 <= len(piece) <= 8} | {
+            piece[:3] + "N" * (len(piece) - 6) + piece[-3:]
+            for piece in pieces
+            if 7 <= len(piece) <= 20
+            and piece[-3:] in (piece[:3], dna.reverse_complement(piece[:3]))
+        }
+        found = ["".join("ACGTN"[base] for base in vocabulary.letters(word)) for word in words]
+        assert sorted(found) == sorted({min(w, dna.reverse_complement(w)) for w in expected})
 
 
 def test_the_markov_model_is_a_distribution_that_knows_its_contexts():
@@ -56,6 +64,14 @@ def test_a_degenerate_position_gets_its_iupac_letter():
     own = planted(random_dna(40), "GGAACAGTAG") + planted(random_dna(40, seed=2), "GGAATAGTAG")
     (motif,) = MotifFinder(own + random_dna(300, seed=1)).find(range(80), 1)
     assert motif.consensus == "GGAAYAGTAG"
+
+
+def test_the_galactose_genes_have_the_two_blocks_of_gal4():
+    promoters = yeast.yeast_promoters()
+    genes = promoters.index.find_all(["GAL1", "GAL2", "GAL3", "GAL7", "GAL80", "GCY1", "MTH1"])
+    (motif,) = MotifFinder([record.bases for record in promoters.records]).find(list(genes), 1)
+    assert motif.significant
+    assert re.search("CGG.{11}CCG", motif.consensus)
 
 
 def test_copies_of_one_promoter_are_no_motif():
