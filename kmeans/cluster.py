@@ -19,6 +19,8 @@ from kmeans.formats.heatmap import save_heatmap
 from kmeans.gene import Gene
 from kmeans.numeric.rounding import tie_close_means
 
+# kit: from kmeans.course.kit.support import remembered
+
 
 class Cluster:
     """A set of Genes. Two Clusters are equal when they hold the same genes."""
@@ -26,16 +28,23 @@ class Cluster:
     def __init__(self, centroid: Gene | None = None) -> None:
         """An empty cluster, which keeps `centroid` for as long as it has no genes."""
         self._centroid = centroid
+        # BEGIN TODO cluster-set
         self.genes: set[Gene] = set()
+        # END TODO
 
     def add_gene(self, gene: Gene) -> None:
+        # BEGIN TODO cluster-set
         self.genes.add(gene)
+        # END TODO
 
     def mean_values(self) -> list[float]:
         """For each condition, the mean of the genes' expression values."""
+        # BEGIN TODO centroid
         conditions = zip(*(gene.values.tolist() for gene in self.genes), strict=True)
         return [math.fsum(values) / len(self.genes) for values in conditions]
+        # END TODO
 
+    # kit: @remembered
     def centroid(self) -> Gene:
         """The average gene, or the last centroid if the cluster is empty."""
         if self.genes:
@@ -47,8 +56,10 @@ class Cluster:
 
     def print_gene_names(self) -> None:
         """Print the names, one a line, sorted."""
+        # BEGIN TODO print-names
         for name in sorted(gene.name for gene in self.genes):
             print(name)
+        # END TODO
 
     def create_jpg(self, prefix: str, number: int) -> None:
         """Draw the genes, sorted by name, in the file PREFIX_NUMBER.jpg."""
@@ -56,7 +67,9 @@ class Cluster:
         save_heatmap(f"{prefix}_{number}.jpg", [gene.values for gene in genes])
 
     def __eq__(self, other: object) -> bool:
+        # BEGIN TODO cluster-equality
         return isinstance(other, Cluster) and self.genes == other.genes
+        # END TODO
 
     def __len__(self) -> int:
         return len(self.genes)

@@ -40,19 +40,27 @@ class Gene:
 
     def euclidean_distance(self, other: Gene) -> float:
         """The square root of the summed squared differences in expression."""
+        # BEGIN TODO euclidean
         return math.dist(self.values.tolist(), other.values.tolist())
+        # END TODO
 
     def spearman_distance(self, other: Gene) -> float:
         """1 - rho: 0 for genes that order the conditions alike, 2 for opposite orders."""
         m = self._shared_conditions(other)
+        # BEGIN TODO spearman
         differences = self.ranks - other.ranks
         return 6 * int(differences @ differences) / (m * (m * m - 1))
+        # END TODO
 
     def __eq__(self, other: object) -> bool:
+        # BEGIN TODO gene-equality
         return isinstance(other, Gene) and self.name == other.name
+        # END TODO
 
     def __hash__(self) -> int:
+        # BEGIN TODO gene-equality
         return hash(self.name)
+        # END TODO
 
     def as_centroid(self) -> Gene:
         """The same profile under the name that every centroid has."""
@@ -67,6 +75,7 @@ class Gene:
             )
         return m
 
+    # BEGIN INSTRUCTOR
     def __setattr__(self, attribute: str, value: object) -> None:
         raise AttributeError(f"a Gene cannot change: make a new one with another {attribute}")
 
@@ -76,6 +85,7 @@ class Gene:
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), (self.name, self.values, self._ranked_by)
 
+    # END INSTRUCTOR
     def __repr__(self) -> str:
         shown = ", ".join(f"{value:g}" for value in self.values[:4])
         return f"Gene({self.name!r}, [{shown}{', ...' * (len(self.values) > 4)}])"
