@@ -1,0 +1,47 @@
+"""Write the student kit: a project with TODOs to fill in, a handout, and checks.
+
+example:
+  python -m kmeans starter kit --data course_files
+
+Students need only Python, NumPy, Pillow and pytest. The kit holds no solution.
+"""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from kmeans.cli import console
+from kmeans.course.assignment import load_assignment
+from kmeans.course.starter import write_kit
+from kmeans.errors import InputError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="DIR", help="a new or empty folder for the kit")
+    parser.add_argument("--data", metavar="DIR", help="your own tables (default: our samples)")
+    parser.add_argument(
+        "--run",
+        nargs=2,
+        action="append",
+        metavar=("FILE", "K"),
+        help="a table in that folder and its K; may be repeated "
+        "(default: each .pcl file, at K = 7 for yeast and otherwise 5)",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    ks = {}
+    for file, k in args.run or []:
+        if not k.isdecimal() or len(k) > 9 or file in ks:
+            raise InputError(f"--run {file} {k}: give each table once, with a whole number for K")
+        ks[file] = int(k)
+    assignment = load_assignment(args.data, ks)
+    warnings = write_kit(Path(args.folder), assignment)
+    if args.data is None:
+        console.say("using our samples, not the course's own files; see --data")
+    for note in [*assignment.notes, *(f"warning: {warning}" for warning in warnings)]:
+        console.say(note)
+    console.say("runs to hand in: " + ", ".join(each.stem for each in assignment.runs))
+    console.say(f"wrote the kit to {args.folder}; students start with its handout.md")
+    return 0

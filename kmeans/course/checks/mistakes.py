@@ -1,0 +1,114 @@
+"""The mistakes that the checks can name. Each says what is wrong, and never gives the code."""
+
+MISTAKES = {
+    # Genes
+    "equality-without-hash": "Genes have equality but no hash. A set needs both, so write both.",
+    "hash-differs": "Equal genes have different hashes, so a set would hold both. The hash may "
+    "depend only on what equality depends on.",
+    "equal-by-values": "Equality looks at the values. Only the name decides.",
+    "equal-by-identity": "Two separate objects never count as equal. `is` asks whether they are "
+    "one object, which is not the same as being equal.",
+    "other-type": "Comparing with something of another kind must give False, and not an error.",
+    # Distances
+    "no-square-root": "The square root is missing: this is the squared distance.",
+    "root-of-each-term": "This is the sum of the differences' sizes. The root is taken once, "
+    "after all the squares have been added.",
+    "not-squared": "The differences are added without each being squared first, so positive and "
+    "negative ones cancel.",
+    "mean-not-sum": "The squares are averaged. They should only be added.",
+    "ranks-for-values": "This uses ranks. Euclidean distance uses the expression values.",
+    "skips-a-condition": "The first or last condition is left out. Check the loop's range.",
+    "one-condition": "Only one condition counts. Either the return is inside the loop, or the "
+    "total is replaced each time instead of growing.",
+    "rho-as-distance": "This is rho, the correlation, which is largest for genes that are alike. "
+    "The distance is 1 - rho.",
+    "argsort-for-ranks": "The result of argsort is taken for ranks. It says where each sorted "
+    "value came from, not where each value stands. A Gene already has its ranks.",
+    "other-tie-rule": "Tied values get other ranks than the course's, or a tie correction. Use "
+    "the ranks that a Gene already has, in the handout's formula.",
+    "values-for-ranks": "This uses expression values. Spearman distance uses their ranks.",
+    "whole-number-division": "The fraction is cut off. `//` and whole-number arrays round down.",
+    "wrong-denominator": "The sum is right but what it is scaled by is not. Check the 6, the "
+    "brackets, and that `^` is not taken for a power.",
+    "rounded": "The result is nearly right, as if it had been rounded. Keep every digit.",
+    # Clusters
+    "not-a-set": "The genes are not kept in a set, so their order and repeats would count.",
+    "shared-set": "All clusters share one set. Each new cluster needs its own.",
+    "names-for-genes": "The set holds something other than the Genes themselves.",
+    "gene-not-added": "Adding a gene does not leave it in the set beside the earlier ones.",
+    "compares-sizes": "Clusters are compared by size. Two genes can trade places and leave every "
+    "size the same.",
+    "compares-centroids": "Clusters are compared by their centroids, and not by their genes.",
+    "one-way-subset": "Only one direction is checked: a cluster that holds all of another's "
+    "genes, and more, counts as equal to it.",
+    "unsorted-names": "The names are not sorted. A set has no order of its own.",
+    "sorted-ignoring-case": "The order ignores case. In Python's own order, Z comes before a.",
+    "not-printed": "Nothing is printed. Returning the names does not print them.",
+    "not-one-a-line": "The lines hold more than one bare name each.",
+    "centroid-of-ranks": "This is the mean of the genes' ranks. A centroid is the mean of their "
+    "expression values, under either metric.",
+    "sum-not-mean": "The values are added but never divided.",
+    "wrong-count": "The sums are divided by the number of conditions, not the number of genes.",
+    "wrong-axis": "This is one mean for each gene. A centroid has one for each condition.",
+    "median": "This is the median, and not the mean.",
+    "stale-centroid": "An old centroid is used, although the cluster's genes have changed.",
+    "changes-a-gene": "This writes into a gene's own values, which must not change. Collect the "
+    "result in a new list or array.",
+    # Starts
+    "start-off-by-one": "The start is off by one gene. Positions count from 0, and a range stops "
+    "before its end.",
+    "not-genes": "The result must be a list of Genes, and not of positions, names or Clusters.",
+    "start-with-repeats": "The random start can take one gene twice, which leaves a cluster empty.",
+    "seed-ignored": "One seed gives different genes each time. The seed, even 0, must decide.",
+    "start-never-varies": "Every seed gives the same genes.",
+    "start-misses-genes": "Some genes can never be chosen. Check both ends of the range.",
+    "reorders-genes": "The table's own list of genes is changed, which spoils the next start.",
+    # Assigning
+    "not-emptied": "The clusters are not emptied: a gene that moves also stays where it was. "
+    "Each round's clusters start with no genes.",
+    "same-object": "The old and the new clusters are the same objects, so a change to one is a "
+    "change to both, and they always look equal.",
+    "one-cluster-k-times": "The list holds one Cluster K times. Multiplying a list repeats the "
+    "same object.",
+    "ties-to-last": "A tie goes to the last of the nearest clusters. It must go to the first.",
+    "farthest": "Each gene goes to the farthest centroid.",
+    "ignores-metric": "One distance is used whatever the metric.",
+    "centroids-move": "The centroids move while genes are still being placed. They must stay "
+    "put for the whole round.",
+    "loses-centroid": "A cluster that gets no genes has lost its centroid. It must keep it.",
+    "genes-left-out": "Some genes are in no cluster. Every gene, starting ones too, needs one.",
+    # The loop
+    "one-round": "The loop ends after one or two rounds. If it compares old and new clusters, "
+    "they may be the same object: one name given to the other is not a copy.",
+    "any-unchanged": "The loop stops when any one cluster is unchanged. All of them must be.",
+    "one-cluster-checked": "The stopping rule looks at only the first or the last cluster.",
+    "stops-on-sizes": "The loop stops when the sizes are unchanged, but two genes can trade "
+    "places. Compare the clusters themselves.",
+    "stops-early": "The loop stops while genes are still moving, as after a fixed count of rounds.",
+    "result-not-kept": "The starting clusters are returned. The last round's must be.",
+    "ignores-init": "The start is always the same, whatever `init` and `seed` say.",
+    "never-advances": "Every round begins from the starting clusters, and not from the last "
+    "round's.",
+    "never-stops": "The clusters have converged, but the loop does not stop. Look at the "
+    "stopping rule, and at what it compares.",
+    "cycling": "The clusters are cycling: they come back to an earlier state and never settle. "
+    "Look at the distance, and at whether clusters keep their places in the list.",
+    "only-slow": "The code is right so far, only slow. Look for work that is repeated, such as a "
+    "centroid worked out again for every gene, and for prints inside loops.",
+    # main
+    "numbered-from-zero": "The clusters are numbered from 0. Headings and files count from 1.",
+    "wrong-listing": "The printed listing is not a heading and then the names, for each cluster.",
+    "listing-not-saved": "The listing is not saved, or not under the right name.",
+    "wrong-pictures": "The JPGs are missing, misnamed, or of other clusters.",
+    # Anywhere
+    "returns-nothing": "Nothing is returned. Printing a result does not return it.",
+    "syntax-error": "Python cannot read the file: it has a syntax error.",
+    "crash": "The code stopped with an error.",
+    "endless": "The code ran out of time, as an endless loop does, and was stopped.",
+    "waits": "The code waited for something that never came, and was stopped.",
+    "reads-input": "The code waits for typing, with input(). All it needs comes as arguments.",
+    "exits": "The code ends the whole program, as sys.exit() does, instead of returning.",
+    "flood": "The code printed a flood of output, and was stopped.",
+    "memory": "The code used too much memory, and was stopped.",
+    "outside-solution": "The code reaches for a solution outside the submission.",
+}

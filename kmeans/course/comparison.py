@@ -1,0 +1,288 @@
+"""Compare two listings, two heatmaps, or two folders of them."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import json
+import os
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from kmeans.errors import InputError
+from kmeans.formats.heatmap import CELL_HEIGHT, CELL_WIDTH
+from kmeans.formats.listing import Listing, parse_listing
+from kmeans.formats.text import decode, read_bytes, source_name
+from kmeans.numeric.agreement import (
+    adjusted_rand_index,
+    cocluster_index,
+    contingency,
+    most_changed,
+)
+
+IDENTICAL, SAME, DIFFERENT, UNREADABLE = VERDICTS = ("identical", "same", "different", "unreadable")
+MOST_SHOWN, WIDEST_TABLE, MOST_TABLE_CELLS = 10, 30, 1_000_000
+_PICTURES = (".jpg", ".jpeg")
+
+
+class Comparison(NamedTuple):
+    verdict: str
+    summary: str
+    lines: Sequence[str]  # the evidence, to read
+    facts: dict[str, Any]  # the evidence in full, for JSON
+
+    def status(self, strict: bool) -> int:
+        return {IDENTICAL: 0, SAME: int(strict), DIFFERENT: 1, UNREADABLE: 2}[self.verdict]
+
+    def data(self) -> dict[str, Any]:
+        return {"verdict": self.verdict, "summary": self.summary, **self.facts}
+
+    def report(self, as_json: bool = False) -> str:
+        if as_json:
+            return json.dumps({"format": 1, **self.data()}, indent=2) + "\n"
+        return "\n".join([self.summary, *self.lines]) + "\n"
+
+
+def add_compare_arguments(parser: argparse.ArgumentParser) -> None:
+    """The command's arguments, which are the same in the kit."""
+    parser.add_argument("expected", metavar="EXPECTED", help="a listing, a JPG, or a folder")
+    parser.add_argument("actual", metavar="ACTUAL", help="another of the same kind")
+    parser.add_argument("--json", action="store_true", help="print everything, as JSON")
+    parser.add_argument("--strict", action="store_true", help="give status 0 only if identical")
+
+
+def compare(expected: str, actual: str) -> Comparison:
+    if os.path.isdir(expected) and os.path.isdir(actual):
+        return _compare_folders(Path(expected), Path(actual))
+    for folder, other in ((expected, actual), (actual, expected)):
+        if os.path.isdir(folder):
+            what = "is a file" if os.path.exists(other) else "does not exist"
+            raise InputError(f"{folder} is a folder but {other} {what}; give two of one kind")
+    sources = source_name(expected), source_name(actual)
+    first, second = read_bytes(expected), read_bytes(actual)
+    if first.startswith(b"\xff\xd8") or expected.lower().endswith(_PICTURES):
+        return compare_pictures(first, second, sources)
+    return compare_listings(decode(first, sources[0]), decode(second, sources[1]), sources)
+
+
+def compare_listings(
+    expected: str, actual: str, sources: tuple[str, str] = ("expected", "actual")
+) -> Comparison:
+    """Clusters are numbered from 1 by their place in each listing, and 0 is `Not clustered`.
+
+    >>> compare_listings("Cluster 1\\na\\nCluster 2\\nb", "cluster #0\\nb\\ncluster #1\\na").summary
+    'same clusters, renumbered'
+    """
+    first, second = parse_listing(expected, sources[0]), parse_listing(actual, sources[1])
+    before, after = _numbers(first), _numbers(second)
+    shared = [name for name in before if name in after]
+    partner = _partners(Counter((before[name], after[name]) for name in shared))
+    moved = [name for name in shared if partner.get(before[name]) != after[name]]
+    a, b = (np.array([side[name] - 1 for name in shared], np.intp) for side in (before, after))
+    facts: dict[str, Any] = {
+        "moved": [{"gene": name, "from": before[name], "to": after[name]} for name in moved],
+        "missing": [name for name in before if name not in after],
+        "extra": [name for name in after if name not in before],
+        "repeated": sorted(_repeats(first) ^ _repeats(second)),
+        "matches": {str(old): new for old, new in sorted(partner.items()) if old},
+        "cocluster_index": cocluster_index(a, b) if shared else None,
+        "adjusted_rand_index": adjusted_rand_index(a, b) if shared else None,
+    }
+    lines = []
+    if shared:
+        lines.append(
+            f"co-clustering index {facts['cocluster_index']:.6f}, "
+            f"adjusted Rand index {facts['adjusted_rand_index']:.6f}"
+        )
+    if expected.split() == actual.split() and first == second:
+        return Comparison(IDENTICAL, IDENTICAL, lines, facts)
+    if _groups(first) == _groups(second):
+        renumbered = [f"{old} -> {new}" for old, new in sorted(partner.items()) if old != new]
+        is_reordered = sorted(filter(None, first.clusters)) != sorted(filter(None, second.clusters))
+        how = ["renumbered"] * bool(renumbered) + ["reordered"] * is_reordered
+        lines += [f"expected -> actual: {_some(renumbered)}"] * bool(renumbered)
+        summary = f"same clusters, {' and '.join(how) or 'under other headings'}"
+        return Comparison(SAME, summary, lines, facts)
+
+    listed = {
+        "moved": [f"{name} ({before[name]} -> {after[name]})" for name in moved],
+        **{kind: facts[kind] for kind in ("missing", "extra", "repeated")},
+    }
+    lines += [f"{kind}: {_some(names)}" for kind, names in listed.items() if names]
+    shape = len(first.clusters), len(second.clusters)
+    if shared and shape[0] * shape[1] <= MOST_TABLE_CELLS:
+        lines += _overlap(contingency(a, b, shape), first, facts)
+    counts = [f"{len(names)} {kind}" for kind, names in listed.items() if names]
+    return Comparison(
+        DIFFERENT, f"different: {', '.join(counts) or 'repeats differ'}", lines, facts
+    )
+
+
+def _numbers(listing: Listing) -> dict[str, int]:
+    parts = enumerate([listing.unclustered, *listing.clusters])
+    return {name: number for number, names in parts for name in names}
+
+
+def _repeats(listing: Listing) -> set[str]:
+    counts = Counter(name for names in [listing.unclustered, *listing.clusters] for name in names)
+    return {name for name, times in counts.items() if times > 1}
+
+
+def _groups(listing: Listing) -> tuple[list[list[str]], list[str]]:
+    return sorted(sorted(names) for names in listing.clusters if names), sorted(listing.unclustered)
+
+
+def _partners(overlaps: Counter[tuple[int, int]]) -> dict[int, int]:
+    """Pair clusters off, those that share the most genes first."""
+    partner, taken = {0: 0}, {0}
+    for old, new in sorted(overlaps, key=lambda pair: (-overlaps[pair], pair[0] != pair[1])):
+        if old not in partner and new not in taken:
+            partner[old] = new
+            taken.add(new)
+    return partner
+
+
+def _overlap(table: Any, expected: Listing, facts: dict[str, Any]) -> list[str]:
+    facts["overlap"] = table.tolist()
+    lines = []
+    if max(table.shape) <= WIDEST_TABLE:
+        width = len(str(max(table.max(), *table.shape))) + 2
+        rows = [["", *range(1, table.shape[1] + 1)]]
+        rows += [[n, *(count or "." for count in row)] for n, row in enumerate(table.tolist(), 1)]
+        lines = ["overlap: a row for each expected cluster, a column for each actual one"]
+        lines += ["".join(f"{cell:>{width}}" for cell in row) for row in rows]
+    if facts["moved"] and table.any():
+        row, column = most_changed(table)
+        facts["most_changed"] = {"expected": row + 1, "actual": column + 1}
+        lines.append(
+            f"most changed: expected cluster {row + 1} ({len(expected.clusters[row])} genes) "
+            f"shares {table[row, column]} with its best match, actual cluster {column + 1} "
+            f"({table[:, column].sum()} genes)"
+        )
+    return lines
+
+
+def _some(items: Sequence[str]) -> str:
+    more = f", and {len(items) - MOST_SHOWN} more" * (len(items) > MOST_SHOWN)
+    return ", ".join(items[:MOST_SHOWN]) + more
+
+
+def compare_pictures(
+    expected: bytes,
+    actual: bytes,
+    sources: tuple[str, str] = ("expected", "actual"),
+    genes: Sequence[str] = (),
+) -> Comparison:
+    """Rows are genes, counted from 1. JPEG smears a change over up to four rows on each side."""
+    first = _pixels(expected, sources[0])
+    second = first if actual == expected else _pixels(actual, sources[1])
+    shapes = [[-(-len(p) // CELL_HEIGHT), -(-p.shape[1] // CELL_WIDTH)] for p in (first, second)]
+    facts: dict[str, Any] = {"expected_cells": shapes[0], "actual_cells": shapes[1], "rows": []}
+    if np.array_equal(first, second):
+        return Comparison(IDENTICAL, IDENTICAL, [], facts)
+    height, width = map(min, first.shape[:2], second.shape[:2])
+    a, b = first[:height, :width], second[:height, :width]
+    change = (np.maximum(a, b) - np.minimum(a, b)).sum(axis=(1, 2))
+    by_row = np.add.reduceat(change, np.arange(0, height, CELL_HEIGHT))
+    rows = [*(np.flatnonzero(by_row) + 1).tolist(), *range(len(by_row) + 1, max(shapes)[0] + 1)]
+    facts["rows"] = rows
+    runs = [[row for _, row in run] for _, run in groupby(enumerate(rows), lambda p: p[1] - p[0])]
+    spans = [str(run[0]) + f"-{run[-1]}" * (len(run) > 1) for run in runs]
+    lines = [f"rows that differ: {_some(spans)}"] * bool(rows)
+    if first.shape != second.shape:
+        sizes = [f"{count} rows x {columns} columns" for count, columns in shapes]
+        return Comparison(DIFFERENT, f"different: {sizes[1]} instead of {sizes[0]}", lines, facts)
+    worst = facts["most_different_row"] = int(by_row.argmax()) + 1
+    gene = f" ({genes[worst - 1]})" if len(genes) == len(by_row) else ""
+    lines.append(f"most different: row {worst}{gene}")
+    return Comparison(DIFFERENT, f"different: {len(rows)} of {len(by_row)} rows", lines, facts)
+
+
+def _pixels(data: bytes, source: str) -> Any:
+    try:
+        with Image.open(io.BytesIO(data), formats=["JPEG", "PNG"]) as image:
+            return np.asarray(image.convert("RGB"))
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        raise InputError(f"{source} is not a whole JPG; give two JPGs, or two listings") from None
+
+
+def result_key(name: str) -> str:
+    """One spelling for a result's file name, which Java and Windows write in other ways."""
+    return name.lower().replace("_euclid_", "_euclidean_").replace(".jpeg", ".jpg")
+
+
+def _results_in(folder: Path) -> dict[str, Path]:
+    files = [path for path in sorted(folder.iterdir()) if path.is_file() and path.name[0] != "."]
+    return {result_key(p.name): p for p in files if p.suffix.lower() in (".txt", *_PICTURES)}
+
+
+def _listing_at(path: Path) -> Listing | None:
+    try:
+        return parse_listing(decode(read_bytes(path), path.name), path.name)
+    except InputError:
+        return None
+
+
+def _is_result(key: str, path: Path) -> bool:
+    return bool(re.search(r"\.jpg$|_\d+\.txt$", key) or _listing_at(path))
+
+
+def _compare_folders(expected: Path, actual: Path) -> Comparison:
+    """A heatmap is held against that of the matching cluster, whatever its number."""
+    wanted = {key: path for key, path in _results_in(expected).items() if _is_result(key, path)}
+    found = _results_in(actual)
+    if not wanted:
+        raise InputError(f"{expected} holds no listings or JPGs; give the folder that has them")
+    results: dict[str, Comparison] = {}
+    twins: dict[str, tuple[str, Sequence[str]]] = {}
+    unused = set(found)
+    for key, path in sorted(wanted.items(), key=lambda item: item[0].endswith(".jpg")):
+        twin, genes = twins.get(key, (key, ()))
+        unused.discard(twin)
+        result = results[path.name] = _compare_files(path, found.get(twin), genes)
+        if twin != key and result.verdict == IDENTICAL:
+            summary = f"same picture as {found[twin].name}"
+            results[path.name] = result._replace(verdict=SAME, summary=summary)
+        if "matches" in result.facts and (listing := _listing_at(path)):
+            stem = key.removesuffix(".txt")
+            theirs, ours = (_first_number(stem, names) for names in (found, wanted))
+            for old, new in result.facts["matches"].items():
+                twin = f"{stem}_{new - 1 + theirs}.jpg"
+                twins[f"{stem}_{int(old) - 1 + ours}.jpg"] = twin, listing.clusters[int(old) - 1]
+
+    lines = []
+    for name, result in sorted(results.items()):
+        lines.append(f"{name}: {result.summary}")
+        lines += [f"    {line}" for line in result.lines if result.verdict != IDENTICAL]
+    extra = sorted(found[key].name for key in unused if _is_result(key, found[key]))
+    lines += [f"only in {actual}, and not compared: {_some(extra)}"] * bool(extra)
+    tally = Counter(result.verdict for result in results.values())
+    verdict = max(tally, key=VERDICTS.index)
+    counts = ", ".join(f"{tally[each]} {each}" for each in VERDICTS if tally[each])
+    files = {name: result.data() for name, result in sorted(results.items())}
+    summary = f"{verdict}{' clusters' * (verdict == SAME)} (files: {counts})"
+    return Comparison(verdict, summary, lines, {"files": files, "extra_files": extra})
+
+
+def _first_number(stem: str, files: dict[str, Path]) -> int:
+    """Whether a run's pictures count from 0 or from 1."""
+    return int(f"{stem}_0.jpg" not in files)
+
+
+def _compare_files(expected: Path, actual: Path | None, genes: Sequence[str]) -> Comparison:
+    if actual is None:
+        return Comparison(DIFFERENT, "missing", [], {})
+    try:
+        if expected.suffix.lower() in _PICTURES:
+            sources = str(expected), str(actual)
+            return compare_pictures(read_bytes(expected), read_bytes(actual), sources, genes)
+        return compare(str(expected), str(actual))
+    except (InputError, OSError) as error:
+        return Comparison(UNREADABLE, f"unreadable: {error}", [], {})

@@ -1,0 +1,108 @@
+# ruff: noqa: F401, F811 (fixtures are imported)
+"""The autograder's own scripts, run in Gradescope's layout under a temporary folder."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from zipfile import ZipFile
+
+import numpy
+import pytest
+
+from tests.course.conftest import finished, small_kit
+from tests.course.solutions import LOOPS, SOURCES, fill_in
+
+MEMORY_KB = 768 * 1024
+
+
+@pytest.fixture
+def packed(cli, small_kit, tmp_path):
+    assert cli("gradescope", "-o", "autograder.zip", "--data", small_kit, "--seed", 5).status == 0
+    with ZipFile(tmp_path / "autograder.zip") as archive:
+        yield archive
+
+
+def python_for_nobody(environment):
+    for python in filter(os.path.exists, [sys.executable, "/usr/bin/python3"]):
+        command = [python, "-c", "import numpy, PIL.Image, statistics"]
+        try:
+            trial = subprocess.run(command, env=environment, user="nobody", capture_output=True)
+        except (PermissionError, KeyError):
+            continue
+        if trial.returncode == 0:
+            return python
+    return pytest.skip("no Python with NumPy and Pillow that the user nobody may run")
+
+
+@pytest.fixture
+def autograder(packed):
+    if sys.platform != "linux" or os.geteuid() != 0:
+        pytest.skip("the autograder changes user, which needs root on Linux")
+    with tempfile.TemporaryDirectory() as folder:
+        root = Path(folder)
+        root.chmod(0o755)
+        packed.extractall(root / "source")
+        environment = {"PYTHONPATH": str(Path(numpy.__file__).parent.parent), "AUTOGRADER": folder}
+        # With the packages already there, setup.sh installs nothing.
+        python = Path(python_for_nobody(environment)).resolve()
+        (root / "bin").mkdir()
+        (root / "bin" / "python3").symlink_to(python)
+        environment["PATH"] = f"{root / 'bin'}:/usr/bin:/bin"
+        subprocess.run(["bash", root / "source" / "setup.sh"], env=environment, check=True)
+
+        def run(submission):
+            shutil.rmtree(root / "submission", ignore_errors=True)
+            shutil.copytree(submission, root / "submission")
+            line = f"ulimit -d {MEMORY_KB}; bash {root}/source/run_autograder"
+            subprocess.run(["bash", "-c", line], env=environment, check=True)
+            return json.loads((root / "results" / "results.json").read_text())
+
+        run.root = root
+        yield run
+
+
+def test_the_scripts_are_executable_and_at_the_top(packed):
+    for name in ("setup.sh", "run_autograder"):
+        assert packed.getinfo(name).external_attr >> 16 == 0o100755
+        assert packed.read(name).startswith(b"#!/usr/bin/env bash\n")
+        assert b"\r" not in packed.read(name)
+    assert b"seed = 5" in packed.read("rubric.ini")
+
+
+def test_a_correct_submission_passes_every_test(autograder, finished):
+    results = autograder(finished)
+    assert results["score"] == sum(test["score"] for test in results["tests"]) == 100
+    assert {test["status"] for test in results["tests"]} == {"passed"}
+
+
+def test_student_code_is_nobody_and_cannot_reach_the_grader(autograder, small_kit, tmp_path):
+    root = autograder.root
+    changes = {
+        "euclidean": f"open('{root}/source/rubric.ini')",
+        "spearman": f"open('{root}/results/results.json', 'w')",
+        "centroid": "import os; raise ValueError(f'user {os.getuid()}')",
+        "first-start": "hoard = bytearray(600 << 20)",
+    }
+    work = fill_in(small_kit, tmp_path / "work", LOOPS | changes)
+    (tmp_path / "flat").mkdir()
+    for name in SOURCES:
+        shutil.copy(work / "kmeans" / name, tmp_path / "flat")
+    results = autograder(tmp_path / "flat")
+    output = {test["name"]: test["output"] for test in results["tests"]}
+    assert results["score"] == 66
+    assert "PermissionError" in output["euclidean"]
+    assert "PermissionError" in output["spearman"]
+    assert "ValueError: user 65534" in output["centroid"]
+    assert "too much memory" in output["first-start"]
+
+
+def test_there_are_results_whatever_happens(autograder, tmp_path):
+    (tmp_path / "empty").mkdir()
+    assert "gene.py was not handed in" in autograder(tmp_path / "empty")["tests"][0]["output"]
+    shutil.rmtree(autograder.root / "source" / "data")
+    results = autograder(tmp_path / "empty")
+    assert (results["score"], "did not finish" in results["output"]) == (0, True)

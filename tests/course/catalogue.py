@@ -1,0 +1,125 @@
+"""Every mistake that the checks name, as a student would write it: (mistake, TODO, code)."""
+
+from tests.course.solutions import LOOPS
+
+
+def changed(task, old, new):
+    assert old in LOOPS[task]
+    return task, LOOPS[task].replace(old, new)
+
+
+def ranked(ranks):
+    code = LOOPS["spearman"].replace("self.ranks", ranks.format("self"))
+    return "spearman", code.replace("other.ranks", ranks.format("other"))
+
+
+EQUAL, HASH = LOOPS["gene-equality"]
+SET, ADD = LOOPS["cluster-set"]
+NEW = "new = [Cluster(centroid) for centroid in centroids]"
+STOP = "clusters == old"
+SPACE = "\n        "
+GENE = "return isinstance(other, Gene) and "
+
+MISTAKES = [
+    ("equality-without-hash", "gene-equality", [EQUAL, None]),
+    ("hash-differs", "gene-equality", [EQUAL, "return hash((self.name, *self.values))"]),
+    ("equal-by-values", "gene-equality", [GENE + "list(self.values) == list(other.values)", HASH]),
+    ("equal-by-identity", "gene-equality", [GENE + "self.name is other.name", HASH]),
+    ("other-type", "gene-equality", ["return self.name == other.name", HASH]),
+    ("no-square-root", *changed("euclidean", "math.sqrt(total)", "total")),
+    ("root-of-each-term", "euclidean", "return sum(abs(self.values - other.values))"),
+    ("not-squared", "euclidean", "return math.sqrt(sum(self.values - other.values) ** 2)"),
+    ("mean-not-sum", *changed("euclidean", "(total)", "(total / len(self.values))")),
+    ("ranks-for-values", *changed("euclidean", ".values", ".ranks")),
+    ("skips-a-condition", *changed("euclidean", "range(", "range(1, ")),
+    ("one-condition", *changed("euclidean", "+=", "=")),
+    ("rounded", *changed("euclidean", "math.sqrt(total)", "round(math.sqrt(total), 3)")),
+    ("returns-nothing", *changed("euclidean", "return math.sqrt(total)", "print(total**0.5)")),
+    ("rho-as-distance", *changed("spearman", "return 6", "return 1 - 6")),
+    ("argsort-for-ranks", *ranked("{}.values.argsort()")),
+    ("other-tie-rule", *ranked("{}.values.argsort().argsort()")),
+    ("values-for-ranks", *ranked("{}.values")),
+    ("whole-number-division", *changed("spearman", "total /", "total //")),
+    ("wrong-denominator", *changed("spearman", "m**2", "m^2")),
+    ("not-a-set", "cluster-set", ["self.genes = []", "self.genes.append(gene)"]),
+    ("shared-set", "cluster-set", ["Cluster.genes = getattr(Cluster, 'genes', set())", ADD]),
+    ("names-for-genes", "cluster-set", [SET, "self.genes.add(gene.name)"]),
+    ("gene-not-added", "cluster-set", [SET, "self.genes.union({gene})"]),
+    (
+        "compares-sizes",
+        *changed("cluster-equality", "self.genes == other.genes", "len(self) == len(other)"),
+    ),
+    ("one-way-subset", *changed("cluster-equality", "==", "<=")),
+    ("compares-centroids", *changed("cluster-equality", ".genes", ".centroid()")),
+    ("unsorted-names", *changed("print-names", "names.sort()", "sorted(names)")),
+    ("sorted-ignoring-case", *changed("print-names", "sort()", "sort(key=str.lower)")),
+    ("not-printed", "print-names", "return sorted(gene.name for gene in self.genes)"),
+    ("not-one-a-line", "print-names", "print(sorted(gene.name for gene in self.genes))"),
+    ("centroid-of-ranks", *changed("centroid", "gene.values[i]", "gene.ranks[i]")),
+    ("sum-not-mean", *changed("centroid", " / len(genes)", "")),
+    ("wrong-count", *changed("centroid", "/ len(genes)", "/ len(genes[0].values)")),
+    ("wrong-axis", "centroid", "return [gene.values.mean() for gene in self.genes]"),
+    ("median", "centroid", "import numpy\nreturn numpy.median([g.values for g in self], axis=0)"),
+    ("changes-a-gene", "centroid", "total, *rest = [g.values for g in self]\ntotal += sum(rest)"),
+    ("start-off-by-one", "first-start", "return self.genes[1 : k + 1]"),
+    ("not-genes", "first-start", "return list(range(k))"),
+    (
+        "start-with-repeats",
+        *changed("random-start", "sample(self.genes, k)", "choices(self.genes, k=k)"),
+    ),
+    ("seed-ignored", *changed("random-start", "random.seed(seed)", "if seed: random.seed(seed)")),
+    ("start-never-varies", *changed("random-start", "seed(seed)", "seed(42)")),
+    ("start-misses-genes", *changed("random-start", "self.genes", "self.genes[1:]")),
+    (
+        "reorders-genes",
+        "random-start",
+        "random.Random(seed).shuffle(self.genes)\nreturn self.genes[:k]",
+    ),
+    ("not-emptied", *changed("assign", NEW, "new = clusters")),
+    ("same-object", *changed("assign", NEW, f"new = clusters{SPACE}for c in new: c.genes.clear()")),
+    (
+        "one-cluster-k-times",
+        *changed("assign", NEW, "new = [Cluster(centroids[0])] * len(clusters)"),
+    ),
+    ("ties-to-last", *changed("assign", "d < smallest", "d <= smallest")),
+    ("farthest", *changed("assign", "d = distance", "d = -distance")),
+    ("ignores-metric", *changed("assign", "d = distance", "d = Gene.euclidean_distance")),
+    ("centroids-move", *changed("assign", "gene, centroids[i]", "gene, new[i].centroid()")),
+    ("stale-centroid", *changed("assign", "cluster.centroid()", "cluster._centroid")),
+    ("loses-centroid", *changed("assign", "Cluster(centroid)", "Cluster()")),
+    ("genes-left-out", *changed("assign", "in self.genes", "in self.genes[len(clusters):]")),
+    ("one-round", *changed("loop", "clusters = self", "old = clusters = self")),
+    ("any-unchanged", *changed("loop", STOP, "any(a == b for a, b in zip(clusters, old))")),
+    ("one-cluster-checked", *changed("loop", STOP, "clusters[-1] == old[-1]")),
+    ("stops-on-sizes", *changed("loop", STOP, "list(map(len, clusters)) == list(map(len, old))")),
+    ("stops-early", *changed("loop", "while True", "for _ in range(20)")),
+    ("result-not-kept", "loop", "new = self.assign_genes(clusters, distance)"),
+    (
+        "ignores-init",
+        *changed("loop", "while", f"clusters = [*map(Cluster, self.genes[:k])]{SPACE}while"),
+    ),
+    ("never-advances", "loop", "while self.assign_genes(clusters, distance) != clusters: pass"),
+    ("never-stops", *changed("loop", STOP, "clusters is old")),
+    ("cycling", *changed("loop", "(old, distance)", "(old, distance)[::-1]")),
+    ("numbered-from-zero", *changed("main", "i + 1", "i")),
+    ("wrong-listing", *changed("main", 'print("Cluster", i + 1)', "pass")),
+    ("listing-not-saved", *changed("main", "save_listing(prefix", "save_listing(name")),
+    ("wrong-pictures", *changed("main", "clusters[i].create_jpg", "clusters[0].create_jpg")),
+    ("crash", *changed("euclidean", "self.values[i]", "self.value[i]")),
+]
+
+SOLUTION_FILE = """
+import importlib.util
+spec = importlib.util.spec_from_file_location("ours", {path!r})
+ours = importlib.util.module_from_spec(spec)
+spec.loader.exec_module(ours)
+return ours.Gene.euclidean_distance(self, other)
+"""
+# Each of these is put into the TODO `euclidean`.
+MISBEHAVIOURS = {
+    "endless": "while True:\n    try: pass\n    except BaseException: pass",
+    "reads-input": "input('Press Enter')",
+    "exits": 'import sys\nprint(\'{"score": 100, "value": 7.0}\')\nsys.exit(0)',
+    "flood": "while True: print('x' * 100_000)",
+    "syntax-error": "return math.sqrt((self.values",
+}

@@ -1,0 +1,73 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy
+import PIL
+import pytest
+
+from kmeans.course.assignment import load_assignment
+from kmeans.course.rubric import load_rubric
+from kmeans.course.scoring import Grader
+from kmeans.course.starter import write_kit
+from kmeans.course.submissions import one_submission
+from tests.course.solutions import LOOPS, fill_in
+from tests.generated import overlapping, write_course_file
+
+
+@pytest.fixture(scope="session")
+def small_kit(tmp_path_factory):
+    """A kit whose tables are small enough to cluster at once."""
+    home = tmp_path_factory.mktemp("small")
+    write_course_file(home / "human_cancer.pcl", overlapping(40, 8, seed=1))
+    write_course_file(home / "yeast_stress.pcl", overlapping(50, 9, seed=2))
+    assert write_kit(home / "kit", load_assignment(home)) == []
+    return home / "kit"
+
+
+@pytest.fixture(scope="session")
+def finished(small_kit, tmp_path_factory):
+    """A whole and correct hand-in, by student1."""
+    folder = fill_in(small_kit, tmp_path_factory.mktemp("done") / "work", LOOPS, "student1")
+    for run in load_assignment(small_kit).runs:
+        command = [sys.executable, *run.command.split()[1:]]
+        subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    return folder
+
+
+@pytest.fixture
+def score(small_kit, tmp_path):
+    grader = Grader(load_assignment(small_kit), load_rubric(None, seed=1))
+    return lambda folder: grader.score(one_submission(folder, tmp_path))
+
+
+@pytest.fixture(scope="session")
+def student(tmp_path_factory):
+    """Run Python in a kit, with nothing to import but NumPy, Pillow, and what pytest needs."""
+    libraries = tmp_path_factory.mktemp("libraries")
+    site = Path(numpy.__file__).parent.parent
+    patterns = [
+        "numpy*",
+        "[Pp]illow*",
+        "pytest",
+        "pytest-*",
+        "_pytest",
+        "py.py",
+        "pluggy*",
+        "iniconfig",
+    ]
+    patterns += ["packaging", "pygments", "exceptiongroup", "tomli", "typing_extensions.py"]
+    for path in [Path(PIL.__file__).parent, *(p for each in patterns for p in site.glob(each))]:
+        (libraries / path.name).symlink_to(path)
+
+    def run(folder, line):
+        return subprocess.run(
+            [sys.executable, "-S", *line.split()],
+            cwd=folder,
+            env={**os.environ, "PYTHONPATH": str(libraries)},
+            capture_output=True,
+            text=True,
+        )
+
+    return run

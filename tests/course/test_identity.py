@@ -1,0 +1,33 @@
+import pytest
+
+from kmeans.course.checks.identity import signature_in, unsigned_files
+
+
+@pytest.mark.parametrize(
+    ("text", "logins"),
+    [
+        ("Name:\nLogin:\n\nPartner's name:\nPartner's login:\n\n\nObservations", []),
+        ("Login: student1\nPartner's login: (none)", ["student1"]),
+        ("Login:\nstudent1\nPartner's login: N/A", ["student1"]),
+        ("Partner\u2019s login: student2\nLOGIN :\tStudent1@example.edu", ["student1", "student2"]),
+        ("**NetID**: student1 (section 2)\nPartner NetID: I worked alone", ["student1"]),
+        (
+            "# Names: Student One and Student Two\n# Logins: student1, student2",
+            ["student1", "student2"],
+        ),
+        ('# Names:\n# Logins:\n"""A gene."""', []),
+        ("Login: ____\nPartner's login: -", []),
+    ],
+)
+def test_logins_as_people_write_them(text, logins):
+    assert signature_in(text).logins == logins
+
+
+def test_a_header_may_have_any_layout_but_needs_every_login():
+    sources = {
+        "free.py": '"""By Student One (student1) and Student Two (student2)."""\nimport math',
+        "one.py": "# Names: Student One\n# Logins: student1\nimport math",
+        "nameless.py": "# Names:\n# Logins: student1 student2\nimport math",
+        "late.py": "import math\n# student1 student2",
+    }
+    assert unsigned_files(sources, ["student1", "student2"]) == ["one.py", "nameless.py", "late.py"]
