@@ -101,26 +101,24 @@ class Chart {
   }
 
   /** Outlines `points` in `colour`, or with no `width` fills them. */
-  path(points, colour, { width = 0, alpha = 1 } = {}) {
-    this.pen.beginPath();
-    for (const [x, y] of points) this.pen.lineTo(x, y);
-    this.paint(colour, width, alpha);
+  path(points, colour, style) {
+    this.paint([points], colour, style, () => points.forEach(([x, y]) => this.pen.lineTo(x, y)));
   }
 
-  dots(points, radius, colour, { width = 0, alpha = 1 } = {}) {
-    this.pen.beginPath();
-    for (const [x, y] of points) {
-      this.pen.moveTo(x + radius, y);
-      this.pen.arc(x, y, radius, 0, 2 * Math.PI);
-    }
-    this.paint(colour, width, alpha);
+  /** A path each: browsers are slow to fill one path of thousands of overlapping circles. */
+  dots(points, radius, colour, style) {
+    this.paint(points, colour, style, ([x, y]) => this.pen.arc(x, y, radius, 0, 2 * Math.PI));
   }
 
-  paint(colour, width, alpha) {
+  paint(shapes, colour, { width = 0, alpha = 1 } = {}, trace) {
     const { pen } = this;
     Object.assign(pen, { fillStyle: colour, strokeStyle: colour, lineWidth: width, globalAlpha: alpha });
-    if (width) pen.stroke();
-    else pen.fill();
+    for (const shape of shapes) {
+      pen.beginPath();
+      trace(shape);
+      if (width) pen.stroke();
+      else pen.fill();
+    }
     pen.globalAlpha = 1;
   }
 
@@ -174,9 +172,9 @@ class ConditionAxis {
     const room = WIDTH > 4 ? (longest < 36 ? longest / 2 + 3 : 7) / width : 0.15;
     this.limits = asColumns ? [0, WIDTH] : padded(ends, room);
     const scale = width / (this.limits[1] - this.limits[0]);
-    const spaced = (size, gap) => {
+    const spaced = (size, gap, columns = range(WIDTH)) => {
       let last = -Infinity;
-      return range(WIDTH).filter((column) => {
+      return columns.filter((column) => {
         const x = clamp((this.xs[column] - this.limits[0]) * scale, size / 2, width - size / 2);
         if (x - last < size + gap) return false;
         last = x;
@@ -188,7 +186,7 @@ class ConditionAxis {
     this.shown = this.upright ? upright : level;
     if (conditions.numbered && level.length < WIDTH) {
       const round = roundTicks([1, WIDTH], width / (longest + 18), 2).map(([value]) => value - 1);
-      this.shown = round[0] * scale > longest + 5 ? [0, ...round] : round;
+      this.shown = spaced(longest, 2, round[0] * scale > 1.5 * longest ? [0, ...round] : round);
     }
     this.height = Math.ceil(this.upright ? longest : LINE_HEIGHT) + 8;
   }

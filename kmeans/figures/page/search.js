@@ -13,6 +13,7 @@ function findGenes(query) {
     else if (name === query || name.split(/[\s,;|/]+/).includes(query)) ranks[1].push(gene);
     else ranks[id.startsWith(query) || name.startsWith(query) ? 2 : 3].push(gene);
   });
+  ranks[1].sort((a, b) => ids[a].length - ids[b].length); // a gene before its repeats
   return ranks.flat();
 }
 
