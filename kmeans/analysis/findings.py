@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from kmeans.analysis.choose_k import ElbowPoint, elbow
+from kmeans.analysis.choice_of_k import ElbowPoint, elbow
 from kmeans.analysis.densities import box_quantiles
 from kmeans.analysis.history import History, record_run
-from kmeans.analysis.profiles import Clustering, evenly, in_proportion, random_rows
+from kmeans.analysis.profiles import Clustering, evenly, in_proportion
 from kmeans.analysis.projections import Projection, project
 from kmeans.analysis.silhouettes import silhouette
 from kmeans.engine.dataset import Dataset
@@ -18,7 +18,7 @@ from kmeans.engine.runs import Run, RunOptions, best_run
 from kmeans.errors import InputError
 from kmeans.k_means import KMeans
 from kmeans.numeric.agreement import adjusted_rand_index, cocluster_index, contingency
-from kmeans.numeric.arrays import Floats, Ints
+from kmeans.numeric.arrays import Floats, Ints, random_rows
 from kmeans.numeric.progress import Progress, silent
 
 if TYPE_CHECKING:

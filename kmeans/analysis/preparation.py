@@ -10,7 +10,7 @@ import numpy as np
 from kmeans.analysis.description import flat_rows, row_moments
 from kmeans.errors import InputError, some
 from kmeans.formats.table import Table
-from kmeans.numeric.arrays import Floats
+from kmeans.numeric.arrays import Floats, random_rows
 
 
 def drop_conditions(table: Table, names: Iterable[str]) -> Table:
@@ -82,9 +82,7 @@ def zscore(table: Table) -> Table:
 
 def sample(table: Table, count: int, seed: int = 0) -> Table:
     """`count` genes at random, in the table's order."""
-    return table.with_rows(
-        np.sort(np.random.default_rng(seed).permutation(len(table.names))[:count])
-    )
+    return table.with_rows(random_rows(len(table.names), count, seed))
 
 
 def transpose(table: Table) -> Table:

@@ -146,21 +146,3 @@ def in_proportion(groups: Sequence[Ints], most: int) -> list[Ints]:
     """About `most` rows, taken evenly from the groups by their size. None is left out whole."""
     total = sum(map(len, groups)) or 1
     return [evenly(rows, max(1, len(rows) * most // total)) for rows in groups]
-
-
-def random_rows(count: int, most: int, seed: int) -> Ints:
-    """All `count` rows, or `most` of them at random, in order."""
-    if count <= most:
-        return np.arange(count)
-    return np.sort(np.random.default_rng(seed).choice(count, most, replace=False))
-
-
-def averaged_rows(values: Floats, most: int) -> Floats:
-    """At most `most` rows, each the mean of neighbours: NaN where most of them are missing."""
-    if len(values) <= most:
-        return values
-    starts = np.arange(most) * len(values) // most
-    present = np.add.reduceat(~np.isnan(values), starts, dtype=np.intp)
-    means: Floats = np.add.reduceat(np.nan_to_num(values), starts) / np.maximum(present, 1)
-    means[2 * present < np.diff(starts, append=len(values))[:, None]] = np.nan
-    return means

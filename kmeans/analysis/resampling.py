@@ -14,7 +14,7 @@ from kmeans.engine.runs import Run, RunOptions, best_run
 from kmeans.errors import InputError
 from kmeans.k_means import KMeans
 from kmeans.numeric.agreement import cocluster_index, contingency
-from kmeans.numeric.arrays import Floats, Ints, as_matrix
+from kmeans.numeric.arrays import Floats, Ints, as_matrix, random_rows
 from kmeans.numeric.partition import assign, centroids
 from kmeans.numeric.progress import Progress, silent
 
@@ -39,9 +39,7 @@ class Strength(NamedTuple):
 
 
 def sample_rows(values: Floats, seed: int, most: int = MOST_GENES) -> Floats:
-    if len(values) <= most:
-        return values
-    return values[np.sort(np.random.default_rng(seed).choice(len(values), most, replace=False))]
+    return values[random_rows(len(values), most, seed)]
 
 
 def run_kmeans(

@@ -13,7 +13,7 @@ import argparse
 import math
 import re
 
-from kmeans.analysis.choose_k import KChoice, KScore, choose_k
+from kmeans.analysis.choice_of_k import KChoice, KScore, choose_k
 from kmeans.cli import console, inputs, options
 from kmeans.formats.tsv import format_tsv
 

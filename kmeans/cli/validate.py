@@ -14,7 +14,7 @@ from itertools import combinations
 
 import numpy as np
 
-from kmeans.analysis.choose_k import STRONG
+from kmeans.analysis.choice_of_k import STRONG
 from kmeans.analysis.resampling import RUNS, Strength
 from kmeans.analysis.validation import Validation, validate
 from kmeans.cli import console, inputs, listings, options, results

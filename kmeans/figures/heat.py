@@ -12,10 +12,10 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
-from kmeans.analysis.profiles import Clustering, Source, as_clustering, averaged_rows
+from kmeans.analysis.profiles import Clustering, Source, as_clustering
 from kmeans.figures import layout
 from kmeans.figures.style import MISSING_COLOUR, QUIET_INK, heat_scale, new_figure, plain
-from kmeans.numeric.arrays import Floats
+from kmeans.numeric.arrays import Floats, averaged_rows
 
 Scale = tuple[Colormap, Normalize]
 MOST_NAMED_GENES = 150

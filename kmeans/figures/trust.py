@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from kmeans.analysis.choose_k import STRONG, KChoice
+from kmeans.analysis.choice_of_k import STRONG, KChoice
 from kmeans.analysis.validation import Validation
 from kmeans.figures import style
 from kmeans.numeric.arrays import Floats

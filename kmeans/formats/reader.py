@@ -54,7 +54,8 @@ def _parse(lines: Lines, options: ReadOptions) -> Table:
     conditions = layout.conditions()
     notes = [layout.summary(), *layout.notes]
     if layout.columns.set_aside:
-        aside = [layout.column_name(column) for column in layout.columns.set_aside]
+        kept = {layout.columns.descriptions: " (kept as common names)"}
+        aside = [layout.column_name(c) + kept.get(c, "") for c in layout.columns.set_aside]
         notes.append(f"columns set aside: {', '.join(aside)}")
     if names is not None and not all(names):
         notes.append(f"genes without a name, called unnamed_N by their row: {names.count('')}")

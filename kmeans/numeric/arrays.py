@@ -25,14 +25,21 @@ def row_blocks(rows: int, width: int, cells: int = CACHED_CELLS) -> Iterator[sli
     return (slice(start, min(start + height, rows)) for start in range(0, rows, height))
 
 
+def random_rows(count: int, most: int, seed: int) -> Ints:
+    """All `count` rows, or `most` of them at random, in order."""
+    if count <= most:
+        return np.arange(count)
+    return np.sort(np.random.default_rng(seed).choice(count, most, replace=False))
+
+
 def averaged_rows(values: Floats, most: int) -> Floats:
-    """At most `most` rows, each the mean of the values present in some neighbouring rows."""
+    """At most `most` rows, each the mean of neighbours: NaN where most of them are missing."""
     if len(values) <= most:
         return values
-    starts = np.arange(0, len(values), -(-len(values) // most))
+    starts = np.arange(most) * len(values) // most
     present = np.add.reduceat(~np.isnan(values), starts, dtype=np.intp)
     means: Floats = np.add.reduceat(np.nan_to_num(values), starts) / np.maximum(present, 1)
-    means[present == 0] = np.nan
+    means[2 * present < np.diff(starts, append=len(values))[:, None]] = np.nan
     return means
 
 

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from kmeans import KMeans
-from kmeans.analysis.profiles import as_clustering, averaged_rows, in_proportion
+from kmeans.analysis.profiles import as_clustering, in_proportion
 from kmeans.analysis.scales import condition_positions
+from kmeans.numeric.arrays import averaged_rows
 
 
 def test_labels_follow_the_input_rows_past_repeats_and_unclustered_genes():

@@ -36,7 +36,8 @@ def bench_read(scratch):
 def bench_describe_and_prepare(scratch):
     prepare = (
         "; table = table.loc[table.var(axis=1).nlargest(1000).index]"
-        "; table.sub(table.mean(axis=1), axis=0).div(table.std(axis=1), axis=0).to_csv('o', sep='\\t')"
+        "; table = table.sub(table.mean(axis=1), axis=0).div(table.std(axis=1), axis=0)"
+        "; table.to_csv('o', sep='\\t')"
     )
     for work, path in [
         ("yeast", COURSE / "yeast_stress.pcl"),

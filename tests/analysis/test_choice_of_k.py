@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from kmeans.analysis import resampling
-from kmeans.analysis.choose_k import choose_k, elbow
+from kmeans.analysis.choice_of_k import choose_k, elbow
 from tests.generated import blobs
 
 
