@@ -112,9 +112,11 @@ def compare_listings(
         return Comparison(SAME, summary, lines, facts)
 
     listed = {
-        "moved": [f"{name} ({before[name]} -> {after[name]})" for name in moved],
+        "moved": [_move(name, after[name], partner.get(before[name])) for name in moved],
         **{kind: facts[kind] for kind in ("missing", "extra", "repeated")},
     }
+    pairs = [f"{old} -> {new}" for old, new in facts["matches"].items()]
+    lines += [f"clusters paired, expected -> actual: {_some(pairs)}"] * bool(pairs)
     lines += [f"{kind}: {_some(names)}" for kind, names in listed.items() if names]
     shape = len(first.clusters), len(second.clusters)
     if shared and shape[0] * shape[1] <= MOST_TABLE_CELLS:
@@ -123,6 +125,10 @@ def compare_listings(
     return Comparison(
         DIFFERENT, f"different: {', '.join(counts) or 'repeats differ'}", lines, facts
     )
+
+
+def _move(name: str, actual: int, proper: int | None) -> str:
+    return f"{name} (in {actual}{f', not {proper}' * (proper is not None)})"
 
 
 def _numbers(listing: Listing) -> dict[str, int]:

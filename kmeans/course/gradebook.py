@@ -72,9 +72,10 @@ def read_hand_marks(path: Path, rubric: Rubric) -> tuple[list[str], list[Row]]:
     if first is None:
         raise InputError(f"{path} has no 'login' column, so its marks cannot be kept; move it away")
     ours = (*OTHER_COLUMNS, *rubric.points)
+    known = {_spelling(name): name for name in (*ours, *rubric.by_hand)}
     header: list[str] = []
     for number, cell in enumerate(rows[first] + [""] * (max(map(len, rows)) - len(rows[first])), 1):
-        name = cell.lower() if cell.lower() in (*ours, *rubric.by_hand) else cell
+        name = known.get(_spelling(cell), cell)
         header.append(name if name and name not in header else f"{name or 'column'} {number}")
     records = [dict(zip(header, row)) for row in rows[first + 1 :]]
     theirs = [
@@ -84,6 +85,10 @@ def read_hand_marks(path: Path, rubric: Rubric) -> tuple[list[str], list[Row]]:
     ]
     marked = [record for record in records if any(map(record.get, theirs))]
     return list(dict.fromkeys([*rubric.by_hand, *theirs])), marked
+
+
+def _spelling(heading: str) -> str:
+    return re.sub(r"[\s_-]+", "-", heading.lower())
 
 
 def write_grades(outputs: Outputs, folder: Path, students: list[Student], rubric: Rubric) -> None:

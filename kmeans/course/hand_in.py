@@ -44,10 +44,11 @@ def check_hand_in(
 
     remaker = _Remaker(submission, assignment, findings, box)
     handed_in = {run: stem for run, stem in stems.items() if stem}
-    faults = [
-        f"{run.stem}: {f}" for run, stem in handed_in.items() if (f := remaker.fault(run, stem))
-    ]
-    share = (len(handed_in) - len(faults)) / len(stems)
+    failed: dict[str, list[str]] = {}
+    for run, stem in handed_in.items():
+        failed.setdefault(remaker.fault(run, stem), []).append(run.stem)
+    share = len(failed.pop("", [])) / len(stems)
+    faults = [f"{', '.join(runs)}: {fault}" for fault, runs in failed.items()]
     return {
         "files": Part(not missing, [f"missing {', '.join(missing)}"] * bool(missing)),
         "names": Part(bool(submission.sources) and not names, names),
@@ -97,7 +98,7 @@ class _Remaker:
 
     def fault(self, run: Run, stem: str) -> str:
         if self._cannot_finish:
-            return "the code as handed in cannot finish this run"
+            return "the code as handed in cannot finish"
         if self.unverified:
             return ""
         fault = self._try(run, stem, self._shortcuts)
@@ -125,7 +126,7 @@ class _Remaker:
             )
             return ""
         self._cannot_finish = mistake in OVER_LIMIT
-        return f"the code as handed in cannot finish this run ({mistake.replace('-', ' ')})"
+        return f"the code as handed in cannot finish ({mistake.replace('-', ' ')})"
 
     def _difference(self, run: Run, stem: str, output: Json) -> str:
         made = {

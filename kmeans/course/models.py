@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import zlib
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -13,6 +14,7 @@ from kmeans.formats.text import read_text
 
 PACKAGE = Path(__file__).resolve().parent.parent
 KIT = PACKAGE / "course" / "kit"
+EDITION_FILE = "kmeans/provided/__init__.py"  # differs whenever any provided code does
 
 # The modules that the kit copies. None may hold a solution, or import one that is not here.
 COPIED = [
@@ -54,13 +56,14 @@ def provided_files() -> dict[str, str]:
     files = {
         "kmeans/__init__.py": read_text(KIT / "init.py.txt"),
         "kmeans/__main__.py": read_text(KIT / "launcher.py.txt"),
-        "kmeans/provided/__init__.py": '"""Provided with the kit. You need not read it."""\n',
         "kmeans/provided/checks/__init__.py": '"""The checks of your TODOs."""\n',
     }
     for module in COPIED:
         source = read_text(PACKAGE / f"{module.replace('.', '/')}.py")
         files[f"kmeans/{_IN_KIT[module].replace('.', '/')}.py"] = relocated(source, module)
-    return files
+    edition = zlib.crc32("".join(files.values()).encode())
+    opening = f'"""Provided with the kit. You need not read it. Edition {edition:08x}."""\n'
+    return {**files, EDITION_FILE: opening}
 
 
 def instructions_for(file: str) -> dict[str, list[str]]:

@@ -6,6 +6,7 @@ import configparser
 import math
 import os
 import re
+import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
@@ -99,7 +100,7 @@ def _parsed(text: str, source: str, usual: Rubric) -> Rubric:
 def number_in(text: str) -> float | None:
     """Points as typed, with a decimal point or comma."""
     try:
-        number = float(text.replace(",", "."))
+        number = float(unicodedata.normalize("NFKC", text).replace(",", "."))
     except ValueError:
         return None
     return tidy(number) if math.isfinite(number) else None

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kmeans.course.assignment import Assignment
-from kmeans.course.checks.attempts import OVER_LIMIT, attempt, effect_on_a_run
+from kmeans.course.checks.attempts import OVER_LIMIT, attempt, effect_on_a_run, printable
 from kmeans.course.checks.sandbox import Sandbox
 from kmeans.course.checks.tasks import (
     BLOCKED,
@@ -53,7 +53,7 @@ class Score(NamedTuple):
     @property
     def remarks(self) -> list[str]:
         faults = [fault for part in self.hand_in.values() for fault in part.faults]
-        return [*self.submission.notes, *faults]
+        return [printable(remark) for remark in (*self.submission.notes, *faults)]
 
 
 def _is_started(findings: dict[str, Finding]) -> bool:
@@ -127,6 +127,7 @@ def _check_user(user: str) -> None:
 
 def _try_tasks(sandbox: Sandbox, sources: Collection[str], cases: Cases) -> dict[str, Finding]:
     findings: dict[str, Finding] = {}
+    first_failure: Finding | None = None
     unusable = {
         file: Finding("", NOT_STARTED, detail=f"{file} was not handed in")
         for file in FILES
@@ -142,8 +143,12 @@ def _try_tasks(sandbox: Sandbox, sources: Collection[str], cases: Cases) -> dict
         if finding.unloadable:
             unusable[task.file] = finding
         elif finding.status not in (PASSED, NOT_STARTED) and finding.mistake not in OVER_LIMIT:
+            first_failure = first_failure or finding
             finding = _try_alone(sandbox, task, cases[task.id], finding)
         findings[task.id] = finding
+    # Parts that work with ours but not with each other still hold a bug, which costs marks once.
+    if first_failure and all(finding.status == PASSED for finding in findings.values()):
+        findings[first_failure.task] = first_failure
     return findings
 
 

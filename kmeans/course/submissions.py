@@ -17,7 +17,7 @@ from kmeans.course.checks.identity import Signature, signature_in
 from kmeans.course.checks.tasks import FILES
 from kmeans.course.comparison import result_key
 from kmeans.course.gathering import Gathering, is_clutter
-from kmeans.course.models import KIT, provided_files, student_file
+from kmeans.course.models import EDITION_FILE, KIT, provided_files, student_file
 from kmeans.errors import InputError, some
 from kmeans.formats.text import decode, read_text
 
@@ -202,6 +202,9 @@ def _helpers(code: PurePosixPath, files: Files) -> Iterator[tuple[str, Path]]:
 
 
 def _changed_kit_files(code: PurePosixPath, files: Files) -> list[str]:
+    edition = files.get(code.parent / EDITION_FILE)
+    if edition and text_of(edition) != provided_files()[EDITION_FILE]:
+        return []  # another release wrote this kit, so a difference need not be the student's
     tests = {f"tests/{n}": read_text(KIT / f"{n}.txt") for n in ("test_todos.py", "conftest.py")}
     return [
         path

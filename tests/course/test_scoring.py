@@ -128,6 +128,16 @@ def test_using_a_later_todo_that_is_unfinished_costs_nothing_more(lost):
     }
 
 
+def test_parts_that_work_only_with_ours_cost_marks_once(lost):
+    forgetful = ["del self._centroid; self.genes = set()", "self.genes.add(gene)"]
+    assert list(lost({"cluster-set": forgetful})) == ["centroid"]
+
+
+def test_code_that_deletes_its_scratch_kit_is_survived(lost):
+    code = "import os; os.remove(os.path.dirname(__file__) + '/provided/todo.py'); os._exit(0)"
+    assert lost({"main": code}) == {"main": "exits"}
+
+
 def test_a_wrong_distance_kept_in_a_table_is_replaced_there_too(lost):
     table = "\nKEPT = {'euclidean': Gene.euclidean_distance, 'spearman': Gene.spearman_distance}\n"
     changes = dict([changed("euclidean", "+=", "="), changed("loop", "distance)", "KEPT[metric])")])
@@ -165,6 +175,14 @@ def test_a_whole_hand_in_has_no_faults(finished, score):
     result = score(finished)
     assert (result.total, result.remarks) == (100, [])
     assert [part.share for part in result.hand_in.values()] == [1, 1, 1]
+
+
+def test_a_kit_from_another_release_is_graded_without_complaint(finished, score, tmp_path):
+    work = shutil.copytree(finished, tmp_path / "work")
+    for name in ("__init__.py", "ranks.py"):
+        append(work / "kmeans" / "provided" / name, "# an earlier edition\n")
+    result = score(work)
+    assert (result.total, result.remarks) == (100, [])
 
 
 def test_results_may_be_renamed_moved_and_redirected(finished, score, tmp_path):

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import base64
+import io
 import math
 import re
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from PIL import Image
 
 from kmeans.course.checks.tasks import Fault, Json
 from kmeans.course.comparison import DIFFERENT, compare_pictures
@@ -268,9 +270,13 @@ def main(case: Json, value: Any, trace: Json) -> Fault | None:
 
 
 def same_picture(expected: bytes, actual: bytes) -> bool:
+    """Sizes are compared first, since a small file can unpack to a huge picture."""
+    if expected == actual:
+        return True
     try:
-        return expected == actual or compare_pictures(expected, actual).verdict != DIFFERENT
-    except InputError:
+        sizes = {Image.open(io.BytesIO(data), formats=["JPEG"]).size for data in (expected, actual)}
+        return len(sizes) == 1 and compare_pictures(expected, actual).verdict != DIFFERENT
+    except (InputError, OSError, Image.DecompressionBombError):
         return False
 
 

@@ -31,7 +31,7 @@ class Sandbox:
         self.root, self._user, self._barred = root.resolve(), user, barred
         self._scratch = tempfile.mkdtemp(prefix="kmeans-run-")
         self._process: subprocess.Popen[bytes] | None = None
-        self._is_talking = False
+        self._is_talking = self._has_run = False
 
     def __enter__(self) -> Sandbox:
         return self
@@ -42,8 +42,9 @@ class Sandbox:
 
     def ask(self, probe: str, given: Json, seconds: float) -> Json:
         """The probe's `value`; or else the `todo` that it met, or why it was `stopped`."""
-        if self._process is None:
-            self._start()
+        if self._process is None and not self._start():
+            error = "The checks cannot start again. Did the code change the kit's own files?"
+            return {"stopped": "crash", "error": error, "trace": {}}
         request = json.dumps({"probe": probe, "given": given, "seconds": seconds}) + "\n"
         reply = self._exchange(request.encode(), seconds * WALL_SECONDS_A_CPU_SECOND)
         if reply.get("last"):
@@ -66,7 +67,9 @@ class Sandbox:
                 with suppress(OSError):
                     pipe.close()
 
-    def _start(self) -> None:
+    def _start(self) -> bool:
+        """Only before any of the student's code has run is a failure not the student's."""
+        os.makedirs(self._scratch, exist_ok=True)
         environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
         environment |= dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), self._scratch)
         environment |= dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "PYTHONUTF8"), "1")
@@ -82,11 +85,14 @@ class Sandbox:
             start_new_session=True,
             **self._identity(),
         )
-        if self._exchange(b"", 300).get("value") != "ready":
+        is_ready = self._exchange(b"", 300).get("value") == "ready"
+        if not (is_ready or self._has_run):
             raise InputError(
                 f"the checks cannot start: {sys.executable} must be able to import NumPy, Pillow "
                 f"and an unchanged kmeans/provided{f' as user {self._user}' if self._user else ''}"
             )
+        self._has_run = True
+        return is_ready
 
     def _identity(self) -> dict[str, Any]:
         if self._user is None or sys.platform == "win32":
