@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -13,7 +15,7 @@ from kmeans.formats.listing import check_gene_names
 from kmeans.formats.reader import read_table
 from kmeans.formats.table import RowNumbers, Table
 from kmeans.gene import Gene
-from kmeans.numeric.arrays import Bools, Floats, Ints
+from kmeans.numeric.arrays import Bools, Floats, Ints, largest_size
 
 MISSING_RULES = ("fill", "drop", "error")
 
@@ -33,12 +35,17 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.values)
 
+    @cached_property
+    def largest(self) -> float:
+        """The size of the largest value."""
+        return self.table.largest if self.values is self.table.values else largest_size(self.values)
+
     def gene(self, row: int) -> Gene:
         return Gene(self.names[row], self.values[row])
 
     def label_input_rows(self, labels: Ints) -> Ints:
         """Turn a label for each gene into a label for each row of the table."""
-        return np.append(labels, -1).take(self.gene_of_row)
+        return np.concatenate([labels, [-1]], dtype=np.intp).take(self.gene_of_row)
 
     def as_measured(self) -> Table:
         """Every gene once under its listed name, with nothing filled in; the unclustered last."""
@@ -65,7 +72,7 @@ def load_dataset(
     if not isinstance(table.names, RowNumbers):
         check_gene_names(table.names, table.source)
     data = distinct_genes(table)
-    return _completed(data, missing) if np.isnan(data.values.min()) else data
+    return _completed(data, missing) if math.isnan(table.largest) else data
 
 
 def distinct_genes(table: Table) -> Dataset:

@@ -57,7 +57,8 @@ class RowCluster(Cluster):
         if self._has_set():
             return super().__eq__(other)
         if isinstance(other, RowCluster) and other._data is self._data and not other._has_set():
-            return not ((self._labels == self._number) ^ (other._labels == other._number)).any()
+            ours, theirs = self._labels == self._number, other._labels == other._number
+            return bool(ours.tobytes() == theirs.tobytes())
         return isinstance(other, Cluster) and len(self) == len(other) and super().__eq__(other)
 
     def __len__(self) -> int:

@@ -113,14 +113,16 @@ class ArrayStep(Step):
 
     def advance(self, clusters: list[Cluster]) -> list[Cluster]:
         if not self.number:
-            self._assignment = Assignment(self.data.values, self.starts, self.metric)
+            self._assignment = Assignment(
+                self.data.values, self.starts, self.metric, self.data.largest
+            )
         self._assignment.advance()
         self.labels = self._assignment.labels.astype(np.min_scalar_type(-len(clusters)))
         means = self._assignment.means
         return [
             RowCluster(self.data, self.labels, number)
             if count
-            else Cluster(Gene("centroid", means.means[number], means.tied[number]))
+            else Cluster(Gene("centroid", means.means[number], means.tied()[number]))
             for number, count in enumerate(means.counts.tolist())
         ]
 

@@ -4,13 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from kmeans.errors import InputError
-from kmeans.numeric.arrays import Bools, Floats, Ints, as_matrix
+from kmeans.numeric.arrays import (
+    LARGEST_VALUE,
+    Bools,
+    Floats,
+    Ints,
+    as_matrix,
+    check_two_dimensional,
+    largest_size,
+)
 
 
 class RowNumbers(Sequence[str]):
@@ -51,11 +60,19 @@ class Table:
             raise InputError(f"values must be rows of numbers, all as long: {error}") from None
         if isinstance(values, np.ndarray) and hasattr(values, "mask"):
             matrix[values.mask] = np.nan
-        rows, columns = as_matrix(matrix, allow_missing=True).shape
+        rows, columns = check_two_dimensional(matrix)
         texts = RowNumbers(rows) if names is None else [str(name) for name in names]
         if len(texts) != rows:
             raise InputError(f"there are {len(texts)} names for {rows} rows; give one a row")
-        return cls(texts, matrix, conditions or RowNumbers(columns, first=1))
+        table = cls(texts, matrix, conditions or RowNumbers(columns, first=1))
+        if not table.largest <= LARGEST_VALUE:
+            as_matrix(matrix, allow_missing=True)  # names the cell, unless it is only missing
+        return table
+
+    @cached_property
+    def largest(self) -> float:
+        """The size of the largest value, or NaN if a cell is missing."""
+        return largest_size(self.values)
 
     def with_rows(self, rows: Ints | Bools) -> Table:
         kept = np.arange(len(self.values))[rows].tolist()

@@ -6,23 +6,23 @@ import math
 
 import numpy as np
 
-from kmeans.numeric.arrays import Floats, Ints, row_blocks
+from kmeans.numeric.arrays import Bools, Floats, Ints, row_blocks
 from kmeans.numeric.means import RunningMeans
 from kmeans.numeric.metrics import Metric
 from kmeans.numeric.rounding import tie_limit
-from kmeans.numeric.screen import Findings, Screen
+from kmeans.numeric.screen import Screen
 
 
 class Assignment:
     """Which cluster each row is in. `advance` makes one round of k-means."""
 
-    def __init__(self, values: Floats, starts: Floats, metric: Metric) -> None:
+    def __init__(self, values: Floats, starts: Floats, metric: Metric, largest: float) -> None:
+        """No value is larger in size than `largest`."""
         self.labels: Ints = np.full(len(values), -1, np.intp)
         self._metric = metric
         self._points = metric.transform(values)
         self._screen = Screen(self._points)
-        largest = max(values.max(), -values.min()) * math.sqrt(values.shape[1])
-        self.means = RunningMeans(values, starts, largest)
+        self.means = RunningMeans(values, starts, largest * math.sqrt(values.shape[1]))
 
     def advance(self) -> int:
         """Give each row to its nearest centroid, average, and return how many rows moved."""
@@ -35,15 +35,11 @@ class Assignment:
     def find_moves(self) -> tuple[Ints, Ints]:
         """The rows, in order, whose nearest centroid is not their own, and that centroid."""
         centroids, blur = self._centroid_points()
-        found = self._screen.look(centroids, self.labels)
-        rows, nearest = found.movers, found.destinations
-        if len(found.close_calls):
-            rows = np.concatenate([rows, found.close_calls])
-            nearest = np.concatenate([nearest, self._settle(found, centroids, blur)])
-            order = rows.argsort(kind="stable")
-            rows, nearest = rows[order], nearest[order]
-        moving = nearest != self.labels.take(rows)
-        return rows[moving], nearest[moving]
+        rows, nearest, is_close, contenders = self._screen.look(centroids, self.labels)
+        if len(contenders):
+            nearest[is_close] = self._settle(rows[is_close], contenders, centroids, blur)
+        moving = (nearest != self.labels.take(rows)).nonzero()[0]
+        return rows.take(moving), nearest.take(moving)
 
     def distances(self) -> Floats:
         """Each row's distance to its own centroid."""
@@ -58,25 +54,25 @@ class Assignment:
         """The centroids as the metric sees them, and how far from exact any can be."""
         means, metric = self.means, self._metric
         blur = metric.blur(means.means, means.error)
-        if not blur.max() <= self._screen.blur_allowed:
-            too_blurred = ~(blur <= self._screen.blur_allowed)
+        if (worst := blur.max()) > self._screen.blur_allowed:
+            too_blurred = blur > self._screen.blur_allowed
             means.sharpen(too_blurred, self.labels)
-            blur = np.where(too_blurred, 0, blur)
-        profiles = means.tied if metric.compares_shapes else means.means
-        return metric.transform(profiles, side=1), float(blur.max())
+            worst = blur.max(initial=0, where=~too_blurred)
+        profiles = means.tied() if metric.compares_shapes else means.means
+        return metric.transform(profiles, side=1), float(worst)
 
-    def _settle(self, found: Findings, centroids: Floats, blur: float) -> Ints:
+    def _settle(self, rows: Ints, contenders: Bools, centroids: Floats, blur: float) -> Ints:
         """Decide close calls by the direct formula, and the closest from exact means."""
-        calls, rivals = np.nonzero(found.contenders)
-        distances = np.full(found.contenders.shape, np.inf)
+        calls, rivals = contenders.nonzero()
+        measured = np.empty(len(calls))
         for block in row_blocks(len(calls), centroids.shape[1]):
-            points = self._points.take(found.close_calls[calls[block]], axis=0)
-            measured = self._metric.between(points, centroids.take(rivals[block], axis=0))
-            distances[calls[block], rivals[block]] = measured
-        limits = tie_limit(distances.min(axis=1, keepdims=True))
-        in_reach = distances <= limits + 5 * blur
-        if blur and np.count_nonzero(in_reach) > len(in_reach):
+            points = self._points.take(rows.take(calls[block]), axis=0)
+            measured[block] = self._metric.between(points, centroids.take(rivals[block], axis=0))
+        distances = np.full(contenders.shape, np.inf)
+        distances[contenders] = measured
+        in_reach = distances <= tie_limit(distances.min(axis=1, keepdims=True)) + 5 * blur
+        if blur and np.count_nonzero(in_reach) > len(rows):
             self.means.sharpen(in_reach[in_reach.sum(axis=1) > 1].any(axis=0), self.labels)
-            return self._settle(found, self._centroid_points()[0], 0)
+            return self._settle(rows, contenders, self._centroid_points()[0], 0)
         winners: Ints = in_reach.argmax(axis=1)
         return winners

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -43,13 +44,19 @@ def averaged_rows(values: Floats, most: int) -> Floats:
     return means
 
 
+def largest_size(values: Floats) -> float:
+    """The largest absolute value, or NaN if any is missing."""
+    flat = values.reshape(-1)
+    parts = (flat[block] for block in row_blocks(len(flat), 1))  # each is read once, into the cache
+    return float(np.maximum.reduce([0, *(max(part.max(), -part.min()) for part in parts)]))
+
+
 def all_in_range(values: Floats, allow_missing: bool = False) -> bool:
     """Whether every value is a number of at most LARGEST_VALUE in size, or, if allowed, NaN."""
-    if np.vdot(values, values) < LARGEST_VALUE**2:  # one quick pass, which nearly always settles it
-        return True
-    least, most = (np.fmin, np.fmax) if allow_missing else (np.minimum, np.maximum)
-    low, high = least.reduce(values, None, initial=0), most.reduce(values, None, initial=0)
-    return bool(low >= -LARGEST_VALUE and high <= LARGEST_VALUE)
+    largest = largest_size(values)
+    if allow_missing and math.isnan(largest):
+        return not (np.abs(values) > LARGEST_VALUE).any()
+    return largest <= LARGEST_VALUE
 
 
 def frozen_profile(name: str, values: ArrayLike) -> Floats:
@@ -57,17 +64,22 @@ def frozen_profile(name: str, values: ArrayLike) -> Floats:
     profile = np.array(values, dtype=np.float64)
     if profile.ndim != 1 or not profile.size:
         raise InputError(f"gene {name} needs a flat list of numbers, one for each condition")
-    if not all_in_range(profile):
+    if not np.abs(profile).max() <= LARGEST_VALUE:
         raise InputError(f"gene {name}: {VALUE_RULE}")
     profile.flags.writeable = False
     return profile
 
 
+def check_two_dimensional(matrix: Floats, what: str = "values") -> tuple[int, int]:
+    if matrix.ndim != 2 or not matrix.size:
+        raise InputError(f"{what} must be rows x conditions, but has shape {matrix.shape}")
+    return len(matrix), matrix.shape[1]
+
+
 def as_matrix(values: ArrayLike, what: str = "values", allow_missing: bool = False) -> Floats:
     """`values` as a rows x conditions matrix; not copied if it already is one."""
     matrix = np.ascontiguousarray(values, dtype=np.float64)
-    if matrix.ndim != 2 or not matrix.size:
-        raise InputError(f"{what} must be rows x conditions, but has shape {matrix.shape}")
+    check_two_dimensional(matrix, what)
     if not all_in_range(matrix, allow_missing):
         bad = (np.abs(matrix) > LARGEST_VALUE) | (np.isnan(matrix) & (not allow_missing))
         row, column = np.argwhere(bad)[0]

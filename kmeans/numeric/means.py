@@ -34,12 +34,11 @@ class RunningMeans:
     """Each cluster's mean, kept up from the rows that move. An empty cluster keeps its own.
 
     `error` bounds each mean's distance from the exact one, which `sharpen` supplies on demand.
-    `tied` is `means` after the rounding rule, wherever `error` is 0.
     """
 
     def __init__(self, values: Floats, starts: Floats, largest_length: float) -> None:
         self.means = starts.copy()
-        self.tied = starts.copy()
+        self._tied = starts.copy()
         self.error = np.zeros(len(starts))
         self.counts = np.zeros(len(starts), np.intp)
         self._values = values
@@ -56,36 +55,36 @@ class RunningMeans:
         counts = self.counts + arrivals - departures
         if not counts.all():
             self.sharpen(counts == 0, labels)
-        self._sums += self._net_flow(rows, origins, destinations)
+        self.counts = counts
+        self._add_flows(rows, origins, destinations)
 
         traffic = arrivals + departures
-        products = np.minimum(traffic, len(rows) // ROWS_A_PRODUCT + 1)
-        self._sum_error += self._rounding * (
-            traffic * (np.minimum(traffic, ROWS_A_PRODUCT) + products) + counts * (traffic > 0)
-        )
-        self.counts = counts
-        changed = np.flatnonzero(traffic * counts)
-        self.means[changed] = self.tied[changed] = self._sums[changed] / counts[changed, None]
+        terms, products = min(len(rows), ROWS_A_PRODUCT), len(rows) // ROWS_A_PRODUCT + 1
+        self._sum_error += self._rounding * ((terms + products) * traffic + products * counts)
+        changed = np.logical_and(traffic, counts)
+        np.divide(self._sums, counts[:, None], out=self.means, where=changed[:, None])
         # The 12 also covers the reach of the rule for tied means.
-        self.error[changed] = self._sum_error[changed] / counts[changed] + 12 * self._rounding
+        np.divide(self._sum_error + 12 * self._rounding * counts, counts, self.error, where=changed)
 
-    def _net_flow(self, rows: Ints, origins: Ints, destinations: Ints) -> Floats:
-        flow = np.zeros_like(self._sums)
-        everyone = len(rows) == len(self._values)
+    def _add_flows(self, rows: Ints, origins: Ints, destinations: Ints) -> None:
+        k, everyone = len(self.counts), len(rows) == len(self._values)
         for block in row_blocks(len(rows), 1, ROWS_A_PRODUCT):
             columns = np.arange(block.stop - block.start)
-            signs = np.zeros((len(flow) + 1, len(columns)))  # the spare row takes origin -1
+            signs = np.zeros((k + -k % 4 + 1, len(columns)))  # the last row takes origin -1
             signs[destinations[block], columns] = 1
             signs[origins[block], columns] = -1
             moved = self._values[block] if everyone else self._values.take(rows[block], axis=0)
-            flow += signs[:-1] @ moved
-        return flow
+            self._sums += (signs[:-1] @ moved)[:k]  # BLAS is quicker on multiples of 4 rows
+
+    def tied(self) -> Floats:
+        """The means, after the rounding rule wherever they are exact."""
+        return np.where(self.error[:, None] > 0, self.means, self._tied)
 
     def sharpen(self, clusters: Bools, labels: Ints) -> None:
         """Make the means of these clusters exact."""
         for cluster in np.flatnonzero(clusters & (self.error > 0)):
             members = self._values[labels == cluster]
-            self.means[cluster], self.tied[cluster] = tie_close_means(exact_mean(members), members)
+            self.means[cluster], self._tied[cluster] = tie_close_means(exact_mean(members), members)
             self._sums[cluster] = self.means[cluster] * len(members)
             self._sum_error[cluster] = 4 * self._rounding * len(members)
             self.error[cluster] = 0

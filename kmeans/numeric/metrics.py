@@ -31,9 +31,10 @@ class Metric:
         """The distance from each point to its partner, by the direct formula."""
         differences = left - right
         distances = np.sqrt(squared_lengths(differences))
-        underflowed = np.flatnonzero(distances < 1e-140)
-        for row in underflowed[differences[underflowed].any(axis=1)]:
-            distances[row] = math.hypot(*differences[row])
+        underflowed = (distances < 1e-140).nonzero()[0]
+        if len(underflowed):
+            for row in underflowed[differences[underflowed].any(axis=1)]:
+                distances[row] = math.hypot(*differences[row])
         return distances
 
     def objective(self, distances: Floats) -> float:

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from kmeans.errors import InputError
 from kmeans.numeric.array_step import Assignment
-from kmeans.numeric.arrays import Floats, Ints, as_matrix
+from kmeans.numeric.arrays import LARGEST_VALUE, Floats, Ints, as_matrix
 from kmeans.numeric.means import exact_mean
 from kmeans.numeric.metrics import Metric, get_metric
 from kmeans.numeric.rounding import tie_close_means
@@ -55,5 +55,6 @@ def assign(values: ArrayLike, centroids: ArrayLike, metric: str | Metric = "eucl
     chosen = get_metric(metric)
     chosen.check(matrix.shape[1])
     real = np.flatnonzero(~np.isnan(means).all(axis=1))
-    _, nearest = Assignment(matrix, as_matrix(means[real], "centroids"), chosen).find_moves()
+    starts = as_matrix(means[real], "centroids")
+    _, nearest = Assignment(matrix, starts, chosen, LARGEST_VALUE).find_moves()  # nothing is summed
     return real.take(nearest)

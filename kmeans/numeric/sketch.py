@@ -1,29 +1,66 @@
-"""Points and centroids in a form whose product bounds their squared distances from below.
+"""Points in single precision, in a form that bounds their distances to centroids.
 
-A row of `Sketch.points` ends with (1, squared length), and a centroid's weights with (squared
-length, 1), so that one matrix product gives |x|^2 - 2 x.c + |c|^2 for a block of points.
+A point's row ends with (1, squared length) and a centroid's with (squared length, 1), so that
+one matrix product gives |x|^2 - 2 x.c + |c|^2 for a whole block of points.
 """
 
 from __future__ import annotations
 
 import math
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kmeans.numeric.arrays import Floats, Ints, row_blocks
 
-Reals = NDArray[np.floating[Any]]
+Singles = NDArray[np.float32]
 
-WIDEST_IN_SINGLE_PRECISION = 2000
-CELLS_A_GATHER = 1 << 16
+LONGEST_SUM = 1024  # longer rows are multiplied in parts, which keeps the error bound small
+CELLS_A_GATHER = 1 << 18
 # A flat sketch may leave out directions that hold this share of the centroids' variance.
-NEGLIGIBLE_VARIANCE = 1e-4
+NEGLIGIBLE_VARIANCE = 2e-5
 
 
 class Sketch:
-    """All coordinates, centred and scaled, in single precision unless rows are very long."""
+    """Bounds on squared distances to the centroids that `aim` was last given."""
+
+    def __init__(self, points: Singles, error: float) -> None:
+        self.points = points
+        self.error = error  # rounding moves a product by less than this share of the two lengths
+        self._weights = np.empty((0, points.shape[1]), np.float32)
+
+    def aim(self, centroids: Singles) -> None:
+        self._k = len(centroids)
+        if not len(self._weights):
+            # BLAS is much quicker on multiples of 8 rows.
+            self._weights = np.zeros((self._k + -self._k % 8, self.points.shape[1]), np.float32)
+            self._weights[:, -1] = 1 - self.error
+        # Shaving the error off both lengths makes every score a lower bound.
+        np.multiply(centroids[:, :-2], -2, out=self._weights[: self._k, :-2])
+        np.multiply(centroids[:, -1], 1 - self.error, out=self._weights[: self._k, -2])
+        self._slack = centroids[:, -1] * np.float32(8 * self.error)
+
+    def lower_bounds(self, rows: Ints) -> Singles:
+        """K x rows."""
+        count, width = self.points.shape
+        # Multiplying a few rows too many is cheaper than gathering nearly all of a wide table.
+        everyone = len(rows) == count or (width > LONGEST_SUM and 2 * len(rows) > count)
+        scores = np.empty((len(self._weights), count if everyone else len(rows)), np.float32)
+        for block in row_blocks(scores.shape[1], min(width, LONGEST_SUM), CELLS_A_GATHER):
+            points = self.points[block] if everyone else self.points.take(rows[block], axis=0)
+            _multiply(self._weights, points, scores[:, block])
+        scores = scores[: self._k]
+        return scores if scores.shape[1] == len(rows) else scores.take(rows, axis=1)
+
+    def upper_bounds(self, lower: Singles, rows: Ints, centroids: Ints) -> Singles:
+        """From each row's lower bound for one centroid, which is overwritten."""
+        lower += self._slack.take(centroids)
+        lower *= 1 + 8 * self.error
+        return lower
+
+
+class FullSketch(Sketch):
+    """Every coordinate, centred and scaled."""
 
     def __init__(self, points: Floats) -> None:
         count, width = points.shape
@@ -34,90 +71,85 @@ class Sketch:
         self.spread = float(spreads[len(spreads) // 2] or spreads[-1] or 1)
         ordinary = 1e-4 < self.spread < 1e6
         self.scale = 1.0 if ordinary else 2.0 ** min(1000, -math.frexp(self.spread)[1])
-        self._precision: Any = np.float32 if width <= WIDEST_IN_SINGLE_PRECISION else np.float64
-        # Rounding moves a product by less than this share of the two squared lengths.
-        self.error = (width + 16) * float(np.finfo(self._precision).eps)
-        self.points = self.pack(points)
+        terms = min(width, LONGEST_SUM) + width // LONGEST_SUM + 16
+        super().__init__(self.pack(points), terms * 2.0**-23)
 
-    def pack(self, points: Floats) -> Reals:
-        packed = np.empty((len(points), points.shape[1] + 2), self._precision)
+    def pack(self, points: Floats) -> Singles:
+        packed = np.empty((len(points), points.shape[1] + 2), np.float32)
         for block in row_blocks(*points.shape):
-            centred = points[block] - self._centre
-            if self.scale != 1:
-                centred *= self.scale
-            shrunk = packed[block, :-2]
-            shrunk[:] = centred
-            lengths = np.einsum("ij,ij->i", shrunk, shrunk)
+            coordinates = packed[block, :-2]
+            if self.scale == 1:
+                np.subtract(points[block], self._centre, out=coordinates)
+            else:
+                np.multiply(points[block] - self._centre, self.scale, out=coordinates)
+            lengths = _squared_lengths(coordinates)
             # NaN fails every test, so a point that could overflow is always a close call.
             lengths[lengths > 1e30] = np.nan
             packed[block, -2] = 1
             packed[block, -1] = lengths
         return packed
 
-    def weights(self, centroids: Reals) -> Reals:
-        """From packed centroids. Shaving the error off both lengths makes scores lower bounds."""
-        weights = centroids * -2
-        weights[:, -2] = centroids[:, -1] * (1 - self.error)
-        weights[:, -1] = 1 - self.error
-        return weights
-
-    def scores(self, rows: Ints, weights: Reals) -> tuple[Reals, Reals]:
-        """K x rows of lower bounds on squared distances; and those rows' last three columns."""
-        scores = np.empty((len(weights), len(rows)), weights.dtype)
-        ends = np.empty((len(rows), 3), weights.dtype)
-        for block in row_blocks(len(rows), min(weights.shape[1], 512), CELLS_A_GATHER):
-            points = self.points.take(rows[block], axis=0)
-            np.matmul(weights, points.T, out=scores[:, block])
-            ends[block] = points[:, -3:]
-        return scores, ends
-
-    def slack(self, ends: Reals, weights: Reals, guesses: Ints) -> Reals:
-        """How far below the truth each point's score for its guessed centroid can be."""
-        return np.asarray(ends[:, -1] * (6 * self.error))
+    def flattened(self, centroids: Singles) -> Sketch:
+        """A flat sketch for these packed centroids, or this one if that is little wider."""
+        count, width = self.points.shape
+        if not np.isfinite(centroids[:, -1]).all() or count < 2 * width:
+            return self
+        coordinates = centroids[:, :-2].astype(np.float64)
+        _, sizes, directions = np.linalg.svd(coordinates, full_matrices=False)
+        left_out = np.cumsum(sizes[::-1] ** 2)
+        rank = max(1, int(np.count_nonzero(left_out > NEGLIGIBLE_VARIANCE * left_out[-1])))
+        return FlatSketch(self, directions[:rank].T) if 2 * (rank + 3) < width else self
 
 
 class FlatSketch(Sketch):
     """Only the few directions that the centroids span, and the length of all the rest.
 
-    While centroids stay near those directions, the rest of a point hardly affects which is nearest.
+    While centroids stay near those directions, a point's rest hardly affects which is nearest.
     """
 
     def __init__(self, full: Sketch, basis: Floats) -> None:
-        rank = basis.shape[1]
+        width, rank = basis.shape
+        points = np.empty((len(full.points), rank + 3), np.float32)
+        super().__init__(points, full.error * (math.sqrt(rank) + 2))
         self._basis = basis
-        self.error = full.error * (math.sqrt(rank) + 2)
-        self.points = np.empty((len(full.points), rank + 3), full.points.dtype)
-        directions = basis.astype(full.points.dtype)
-        for block in row_blocks(len(self.points), len(basis), 4 * CELLS_A_GATHER):
-            flat = full.points[block, :-2] @ directions
-            lengths = full.points[block, -1]
-            rest = lengths * (1 + 2 * self.error) - np.einsum("ij,ij->i", flat, flat)
-            self.points[block, :rank] = flat
-            self.points[block, rank:] = np.column_stack([np.sqrt(rest), full.points[block, -2:]])
+        directions = np.zeros((rank + -rank % 8, width + 2), np.float32)
+        directions[:rank, :width] = basis.T
+        for block in row_blocks(len(points), width, CELLS_A_GATHER):
+            flat = np.empty((len(directions), block.stop - block.start), np.float32)
+            _multiply(directions, full.points[block], flat)
+            points[block, :rank] = flat[:rank].T
+            points[block, -3] = np.einsum("ij,ij->j", flat, flat)
+            points[block, -1] = full.points[block, -1]
+        self._rests = np.sqrt(points[:, -1] * np.float32(1 + 2 * self.error) - points[:, -3])
+        points[:, -3], points[:, -2] = self._rests, 1
 
-    def weights(self, centroids: Reals) -> Reals:
-        """The rests are taken to point the same way, which is the nearest that they can be."""
-        flat = centroids[:, :-2] @ self._basis
-        rest = centroids[:, :-2] - flat @ self._basis.T
-        packed = np.empty((len(flat), flat.shape[1] + 3), centroids.dtype)
-        packed[:, :-3] = flat
-        packed[:, -3] = np.sqrt(np.einsum("ij,ij->i", rest, rest))
-        packed[:, -2:] = centroids[:, -2:]
-        return super().weights(packed)
+    def aim(self, centroids: Singles) -> None:
+        """The lower bound takes the rests to point the same way."""
+        packed = np.empty((len(centroids), self.points.shape[1]), np.float32)
+        packed[:, :-3] = flat = centroids[:, :-2] @ self._basis
+        rests = centroids[:, :-2] - flat @ self._basis.T
+        packed[:, -3] = np.sqrt(np.einsum("ij,ij->i", rests, rests))
+        packed[:, -1] = centroids[:, -1]
+        self._opposed = 4 * packed[:, -3]
+        super().aim(packed)
 
-    def slack(self, ends: Reals, weights: Reals, guesses: Ints) -> Reals:
-        """The rests may also point opposite ways."""
-        opposed = (weights[:, -3] * -2).take(guesses)
-        opposed *= ends[:, 0]
-        return opposed + super().slack(ends, weights, guesses)
+    def upper_bounds(self, lower: Singles, rows: Ints, centroids: Ints) -> Singles:
+        """The upper bound takes them to point opposite ways."""
+        lower += self._rests.take(rows) * self._opposed.take(centroids)
+        return super().upper_bounds(lower, rows, centroids)
 
 
-def flattened(full: Sketch, centroids: Reals) -> Sketch:
-    """A flat sketch for these packed centroids, or `full` if that would be little narrower."""
-    coordinates = centroids[:, :-2].astype(np.float64)
-    if not np.isfinite(centroids).all():
-        return full
-    _, sizes, directions = np.linalg.svd(coordinates, full_matrices=False)
-    left_out = np.cumsum(sizes[::-1] ** 2)
-    rank = max(1, int(np.count_nonzero(left_out > NEGLIGIBLE_VARIANCE * left_out[-1])))
-    return FlatSketch(full, directions[:rank].T) if 2 * (rank + 3) < full.points.shape[1] else full
+def _multiply(weights: Singles, points: Singles, out: Singles) -> None:
+    np.matmul(weights[:, :LONGEST_SUM], points[:, :LONGEST_SUM].T, out=out)
+    for start in range(LONGEST_SUM, weights.shape[1], LONGEST_SUM):
+        part = slice(start, start + LONGEST_SUM)
+        out += weights[:, part] @ points[:, part].T
+
+
+def _squared_lengths(rows: Singles) -> Singles:
+    whole = rows.shape[1] - rows.shape[1] % LONGEST_SUM
+    lengths: Singles = np.einsum("ij,ij->i", rows[:, whole:], rows[:, whole:])
+    if whole:
+        parts = rows[:, :whole].reshape(len(rows), -1, LONGEST_SUM)
+        lengths += np.einsum("ijk,ijk->ij", parts, parts).sum(axis=1)
+    return lengths

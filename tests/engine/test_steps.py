@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from kmeans import Gene, KMeans
+from kmeans.numeric import screen
 from tests import oracle
 from tests.generated import overlapping
 
@@ -60,7 +61,10 @@ def test_array_step_equals_plain_step(table, metric, scale, offset, outlier):
     values, k = (table[0] + float(offset)) * scale, table[1]
     if outlier:
         values[len(values) // 2, 0] = outlier
-    assert outcome(values, k, metric) == outcome(values, k, PLAIN[metric])
+    expected = outcome(values, k, PLAIN[metric])
+    assert outcome(values, k, metric) == expected
+    with mock.patch.multiple(screen, FEWEST_CELLS_TO_FLATTEN=0, FEWEST_CELLS_TO_SKIP=0):
+        assert outcome(values, k, metric) == expected
 
 
 @settings(max_examples=60)
@@ -102,6 +106,6 @@ def test_steps_agree_over_many_blocks_of_ties(metric):
 )
 def test_flat_sketches_change_nothing(seed, metric, step, offset):
     values = (overlapping(400, 30, seed, factors=3) / step).round() + offset
-    with mock.patch("kmeans.numeric.screen.FEWEST_CELLS_TO_FLATTEN", 0):
+    with mock.patch.multiple(screen, FEWEST_CELLS_TO_FLATTEN=0, FEWEST_CELLS_TO_SKIP=0):
         flattened = outcome(values, 6, metric)
     assert flattened == outcome(values, 6, metric)

@@ -2,22 +2,21 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from kmeans.numeric.sketch import FlatSketch, Sketch, flattened
+from kmeans.numeric.sketch import FlatSketch, FullSketch
 from tests.generated import overlapping
 
 
-@pytest.mark.parametrize("flat", [False, True])
+@pytest.mark.parametrize(("width", "flat"), [(60, False), (60, True), (2500, False)])
 @pytest.mark.parametrize("drift", [0, 1e-3, 3])
-def test_scores_bound_the_true_distances_on_both_sides(flat, drift):
-    points = overlapping(500, 60) + 1e6
+def test_bounds_hold_on_both_sides(width, flat, drift):
+    points, rows = overlapping(500, width) + 1e6, np.arange(1, 500)
     points[7] += 1e4
-    full = Sketch(points)
-    sketch = flattened(full, full.pack(points[:8])) if flat else full
+    full = FullSketch(points)
+    sketch = full.flattened(full.pack(points[:9])) if flat else full
     assert isinstance(sketch, FlatSketch) == flat
-    centroids = points[:8] + drift * np.random.default_rng(0).normal(size=(8, 60))
-    weights = sketch.weights(full.pack(centroids))
-    scores, ends = sketch.scores(np.arange(500), weights)
-    slack = np.array([sketch.slack(ends, weights, np.full(500, guess)) for guess in range(8)])
-    squared = cdist(centroids, points, "sqeuclidean")
-    assert (scores <= squared).all()
-    assert (squared <= (scores + slack) * (1 + 6 * sketch.error)).all()
+    centroids = points[:9] + drift * np.random.default_rng(0).normal(size=(9, width))
+    sketch.aim(full.pack(centroids))
+    squared = cdist(centroids, points[rows], "sqeuclidean")
+    for centroid, lower in enumerate(sketch.lower_bounds(rows)):
+        assert (lower <= squared[centroid]).all()
+        assert (squared[centroid] <= sketch.upper_bounds(lower, rows, np.full(499, centroid))).all()

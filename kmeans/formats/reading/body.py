@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+import importlib.util
+from itertools import repeat
 from operator import itemgetter
 
 import numpy as np
 
-from kmeans.formats.reading.dialect import split_cells, unpadded
+from kmeans.formats.reading.dialect import PADDING, split_cells
 from kmeans.formats.reading.layout import Layout
 from kmeans.formats.reading.lines import check_shape, quoted
 from kmeans.formats.reading.numbers import parse_block
 from kmeans.numeric.arrays import LARGEST_VALUE, VALUE_RULE, Floats, all_in_range, row_blocks
+from kmeans.numeric.threads import in_threads
 
-CELLS_A_BLOCK = 1 << 17
+CELLS_A_BLOCK = 1 << 18
+MOST_ROWS_A_BLOCK = 1 << 14
+FEWEST_CELLS_FOR_ARROW, MOST_COLUMNS_FOR_ARROW = 1_500_000, 5000
 
-# For each row, its cells at least as far as the last that names it; and the rows' values.
+# The cells of each column that names the genes, and the values.
 Block = tuple[list[list[str]], Floats]
 
 
@@ -23,26 +28,39 @@ def read_body(layout: Layout) -> tuple[list[str] | None, list[str] | None, Float
     rows, columns = len(layout.body.texts), layout.columns
     check_shape(rows, rows * len(columns.data), layout.body.source)
     values = np.empty((rows, len(columns.data)))
-    texts: dict[int | None, list[str]] = {
-        column: [] for column in (columns.ids, columns.descriptions) if column is not None
-    }
-    for block in row_blocks(*values.shape, CELLS_A_BLOCK):
-        cells, values[block] = _plain_block(layout, block) or _any_block(layout, block)
-        for column, collected in texts.items():
-            collected += map(unpadded, map(itemgetter(column), cells))
+    quick_parsers = [_plain_block]
+    suits_arrow = (
+        values.size >= FEWEST_CELLS_FOR_ARROW and columns.width() <= MOST_COLUMNS_FOR_ARROW
+    )
+    if suits_arrow and layout.delimiter != " " and importlib.util.find_spec("pyarrow"):
+        from kmeans.formats.reading.arrow import parse_rows
+
+        quick_parsers.insert(0, parse_rows)
+
+    def read(block: slice) -> list[list[str]]:
+        attempts = (parse(layout, block) for parse in quick_parsers)
+        sound = (found for found in attempts if found and all_in_range(found[1], True))
+        cells, values[block] = next(sound, None) or _any_block(layout, block)
+        return cells
+
+    texts: dict[int | None, list[str]] = {column: [] for column in columns.naming()}
+    blocks = list(
+        row_blocks(rows, max(values.shape[1], CELLS_A_BLOCK // MOST_ROWS_A_BLOCK), CELLS_A_BLOCK)
+    )
+    for cells in in_threads(read, blocks, worthwhile=len(quick_parsers) > 1):
+        for collected, column in zip(texts.values(), cells):
+            collected += map(str.strip, column, repeat(PADDING))
     return texts.get(columns.ids), texts.get(columns.descriptions), values
 
 
-def _width(layout: Layout) -> int:
-    """Cells beyond this many must be empty."""
-    columns = layout.columns
-    return max(columns.data[-1], columns.ids or 0, *columns.set_aside) + 1
+def _naming_cells(layout: Layout, rows: list[list[str]]) -> list[list[str]]:
+    return [list(map(itemgetter(column), rows)) for column in layout.columns.naming()]
 
 
 def _plain_block(layout: Layout, block: slice) -> Block | None:
     """Rows of some text cells and then only values need no splitting beyond the text."""
     data, delimiter, texts = layout.columns.data, layout.delimiter, layout.body.texts[block]
-    if data[0] + len(data) != _width(layout):
+    if data[0] + len(data) != layout.columns.width():
         return None
     rows = [text.split(delimiter.strip(" ") or None, data[0]) for text in texts]
     if min(map(len, rows)) <= data[0]:
@@ -57,11 +75,11 @@ def _plain_block(layout: Layout, block: slice) -> Block | None:
         if leading.count('"') % 2 or len(rows[index]) != data[0]:
             return None
     values = parse_block(numbers, delimiter, layout.style.mark, len(data))
-    return (rows, values) if values is not None and all_in_range(values, True) else None
+    return None if values is None else (_naming_cells(layout, rows), values)
 
 
 def _any_block(layout: Layout, block: slice) -> Block:
-    data, width = layout.columns.data, _width(layout)
+    data, width = layout.columns.data, layout.columns.width()
     rows = [split_cells(text, layout.delimiter) for text in layout.body.texts[block]]
     for index, row in enumerate(rows, block.start):
         if len(row) < width and len(row) > max(data[-1], layout.columns.ids or 0):
@@ -78,7 +96,7 @@ def _any_block(layout: Layout, block: slice) -> Block:
     if values is None or not all_in_range(values, True):
         numbered = enumerate(rows, block.start)
         values = np.array([[_value(layout, i, row, c) for c in data] for i, row in numbered])
-    return rows, values
+    return _naming_cells(layout, rows), values
 
 
 def _value(layout: Layout, index: int, row: list[str], column: int) -> float:

@@ -10,7 +10,7 @@ from kmeans.errors import InputError
 from kmeans.formats.reading import words
 from kmeans.formats.reading.dialect import split_cells
 from kmeans.formats.reading.lines import Lines, ReadOptions, quoted
-from kmeans.formats.reading.numbers import is_missing, is_numeric, is_text
+from kmeans.formats.reading.numbers import is_missing, is_numeric, tally
 
 
 class Columns(NamedTuple):
@@ -20,6 +20,13 @@ class Columns(NamedTuple):
     descriptions: int | None
     data: list[int]
     set_aside: list[int]
+
+    def naming(self) -> list[int]:
+        return [column for column in (self.ids, self.descriptions) if column is not None]
+
+    def width(self) -> int:
+        """Cells beyond this many must be empty."""
+        return max(self.data[-1], self.ids or 0, *self.set_aside) + 1
 
 
 class ColumnFinder:
@@ -36,7 +43,7 @@ class ColumnFinder:
         self.is_text: list[bool] = []
         unsure = []
         for column, cells in enumerate(self._cells):
-            numbers, texts = _votes(cells)
+            numbers, texts = tally(cells)
             self.is_text.append(texts > numbers)
             if (numbers + texts < 3 or 0 < numbers < texts) and len(cells) < len(self._body.texts):
                 unsure.append(column)
@@ -49,7 +56,7 @@ class ColumnFinder:
             rows = (split_cells(text, self._delimiter) for text in self._body.texts)
             whole = [[row[c] for c in unsure] for row in rows if len(row) > unsure[-1]]
             for column, cells in zip(unsure, map(list, zip(*whole))):
-                numbers, texts = _votes(cells)
+                numbers, texts = tally(cells)
                 self._cells[column], self.is_text[column] = cells, texts > numbers
 
     def _is_empty(self, column: int) -> bool:
@@ -154,11 +161,6 @@ class ColumnFinder:
             f"{self._body.source}: column {column + 1} ({examples}) {why}; "
             f"say which with --id-column {column + 1} or --no-ids"
         )
-
-
-def _votes(cells: list[str]) -> tuple[int, int]:
-    numbers = sum(map(is_numeric, cells))
-    return numbers, 0 if numbers == len(cells) else sum(map(is_text, cells))
 
 
 def _is_whole(cell: str) -> bool:

@@ -7,26 +7,24 @@ from collections import Counter
 from itertools import pairwise
 
 from kmeans.formats.reading.lines import Lines
-from kmeans.formats.reading.numbers import is_numeric
+from kmeans.formats.reading.numbers import tally
 
 DELIMITERS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 MOST_LINES_IN_A_CELL = 20
-_PADDING = " \t\n\xa0\u2007\u202f\u200b\ufeff"
-
-
-def unpadded(cell: str) -> str:
-    return cell.strip(_PADDING)
+PADDING = " \t\n\xa0\u2007\u202f\u200b\ufeff"
 
 
 def split_cells(text: str, delimiter: str) -> list[str]:
     if delimiter == " ":
-        text = text.replace("\t", " ").strip(_PADDING)
+        text = text.replace("\t", " ").strip(PADDING)
     if '"' in text:
         # A lone quote, as in 5", is part of its cell.
         cells = _quoted_cells(text, delimiter) if text.count('"') % 2 == 0 else None
         if cells is not None:
             return cells
-    return [cell.strip(_PADDING) for cell in text.split(delimiter.strip(" ") or None)]
+    cells = text.split(delimiter.strip(" ") or None)
+    is_bare = text.isascii() and " " not in text and (delimiter == "\t" or "\t" not in text)
+    return cells if is_bare else [cell.strip(PADDING) for cell in cells]
 
 
 def _quoted_cells(text: str, delimiter: str) -> list[str] | None:
@@ -34,7 +32,7 @@ def _quoted_cells(text: str, delimiter: str) -> list[str] | None:
         cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
     except csv.Error:
         return None
-    return [cell.strip(_PADDING) for cell in cells]
+    return [cell.strip(PADDING) for cell in cells]
 
 
 def find_delimiter(lines: Lines) -> str:
@@ -47,7 +45,7 @@ def find_delimiter(lines: Lines) -> str:
         rows_with_numbers = 0
         for text in sample:
             cells = split_cells(text, delimiter) if delimiter in text else []
-            found = sum(map(is_numeric, cells[:200])) + sum(map(is_numeric, cells[200:][-50:]))
+            found = tally(cells[:1])[0] + tally(cells[1:200] + cells[200:][-50:])[0]
             numbers[len(cells)] += found
             rows_with_numbers += found > 0
         scores[delimiter] = max(numbers.values())

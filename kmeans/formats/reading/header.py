@@ -9,7 +9,7 @@ from kmeans.errors import InputError
 from kmeans.formats.reading import words
 from kmeans.formats.reading.dialect import split_cells
 from kmeans.formats.reading.lines import Lines, quoted
-from kmeans.formats.reading.numbers import is_numeric, is_text
+from kmeans.formats.reading.numbers import is_numeric, is_text, tally
 from kmeans.formats.reading.numeric_header import Row, is_header
 
 MOST_LINES_ABOVE = 1000
@@ -44,7 +44,7 @@ class Start:
         self._width = Counter(len(row) for row in reversed(rows)).most_common(1)[0][0]
         self._rows = [row for row in rows if len(row) == self._width]
         columns = list(zip(*self._rows[-9:]))[:MOST_COLUMNS_JUDGED]
-        votes = [(sum(map(is_numeric, cells)), sum(map(is_text, cells))) for cells in columns]
+        votes = [tally(cells) for cells in columns]
         used = [column for column, vote in enumerate(votes) if any(vote)] or [0]
         numeric = [column for column in used if votes[column][0] >= votes[column][1]] or used[-1:]
         worded = [column for column in used if column not in numeric and column < numeric[-1]]
@@ -137,8 +137,9 @@ class Start:
             return words.names_genes(row[self._first])
         if self._name != self._first and not is_numeric(row[self._first]):
             return True  # a heading, or none, above row numbers or numeric ids
-        elsewhere = set().union(*(words.annotation_columns(r) for r in self._rows if r != row))
-        if words.annotation_columns(row) - elsewhere - {self._name}:
+        annotations = words.annotation_columns(row) - {self._name}
+        elsewhere = (words.annotation_columns(other) for other in self._rows if other != row)
+        if annotations and annotations.difference(*elsewhere):
             return True  # GENE_NAME or GWEIGHT, say
         verdict = is_header(self._as_row(row), others)
         if verdict is None:

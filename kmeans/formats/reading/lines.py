@@ -27,6 +27,8 @@ class Lines(NamedTuple):
     source: str
 
     def part(self, start: int, stop: int | None = None) -> Lines:
+        if not start and stop is None:
+            return self
         return Lines(self.texts[start:stop], self.numbers[start:stop], self.source)
 
     def only(self, keep: list[bool]) -> Lines:
@@ -36,8 +38,8 @@ class Lines(NamedTuple):
     def sample(self) -> list[str]:
         """Some lines from the start, and some from all over; fewer if they are long."""
         count = min(40, max(8, 2000 // (len(self.texts[len(self.texts) // 2]) + 1)))
-        rest = self.texts[count // 2 :]
-        return self.texts[: count // 2] + rest[:: max(1, len(rest) // count)]
+        head = count // 2
+        return self.texts[:head] + self.texts[head :: max(1, (len(self.texts) - head) // count)]
 
     def fault(self, index: int, problem: str, column: int | None = None) -> InputError:
         place = "" if column is None else f", column {column + 1}"
@@ -48,7 +50,7 @@ def gather_lines(batches: Iterable[list[str]], source: str) -> Lines:
     """The lines that hold something. A file past the limits is refused as soon as that shows."""
     lines, seen, cells = Lines([], [], source), 0, 0
     for batch in batches:
-        holds_something = [bool(text.lstrip(_NOTHING)) for text in batch]
+        holds_something = [text[:1] not in _NOTHING or text.lstrip(_NOTHING) for text in batch]
         lines.texts.extend(compress(batch, holds_something))
         lines.numbers.extend(compress(range(seen + 1, seen + len(batch) + 1), holds_something))
         seen += len(batch)

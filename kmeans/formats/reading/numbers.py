@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from kmeans.errors import InputError
 from kmeans.numeric.arrays import Floats
 
 MISSING = frozenset(["", "na", "nan", "-nan", "null", "#n/a", "n/a", "<na>", "none"])
+DECISIVE_LEAD = 100
 _MINUS_SIGNS = "\u2212\u2013"
 _PLAIN = re.compile(r"[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|inf(?:inity)?)", re.I | re.A)
 # Any style of number, and near misses such as `<0.01` and `1.5%`, which must be errors, not text.
@@ -21,6 +22,7 @@ _ANY_STYLE = re.compile(
     rf"|[.,]\d+)(?:e[-+{_MINUS_SIGNS}]?\d+)?|inf(?:inity)?)[%*]?",
     re.I,
 )
+_ALL_PLAIN = re.compile(r"(?:-?[0-9]+(?:\.[0-9]+)?\n)*")
 _MAYBE_GROUPED = re.compile(r"\D?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPS = r"[-+]?[1-9]\d{0,2}(?:[%s]\d{3})+(?:[%s]\d*)?"
 
@@ -35,6 +37,14 @@ def is_numeric(cell: str) -> bool:
 
 def is_text(cell: str) -> bool:
     return not is_numeric(cell) and not is_missing(cell)
+
+
+def tally(cells: Sequence[str]) -> tuple[int, int]:
+    """How many cells are numbers, and how many are text."""
+    if _ALL_PLAIN.fullmatch("\n".join([*cells, ""])):  # the usual case, in one call
+        return len(cells), 0
+    numbers = sum(map(is_numeric, cells))
+    return numbers, len(cells) - numbers - sum(map(is_missing, cells))
 
 
 class NumberStyle(NamedTuple):
@@ -75,6 +85,8 @@ def find_style(
             repeated = cell.count(cell[last]) > 1
             votes[{".": ",", ",": "."}[cell[last]] if repeated else cell[last]] += 1
             grouped |= cell.count(".") + cell.count(",") > 1
+            if abs(votes["."] - votes[","]) > DECISIVE_LEAD:
+                break
     if any(votes.values()):
         return NumberStyle(max(votes, key=votes.__getitem__), grouped)
     usual = "," if delimiter == ";" else "."

@@ -49,14 +49,14 @@ def is_corner(cell: str) -> bool:
 
 def annotation_columns(header: list[str]) -> set[int]:
     """Columns that describe a gene, even where they hold numbers."""
-    words = [word(heading) for heading in header]
+    words = [word(heading) if heading[:1].isalpha() else "" for heading in header]
     located = not {"chr", "chrom", "chromosome", "strand"}.isdisjoint(words)
     return {
         column
         for column, heading in enumerate(words)
         if heading in _ANNOTATIONS
         or (located and heading in _COORDINATES)
-        or (names_genes(heading) and heading.endswith(_IDENTIFYING))
+        or (heading.endswith(_IDENTIFYING) and names_genes(heading))
     }
 
 
