@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from kmeans.analysis.all_pairs import over_strips
 from kmeans.errors import InputError
+from kmeans.numeric.agglomeration import agglomerate
 from kmeans.numeric.arrays import Floats, Ints, as_matrix
 from kmeans.numeric.metrics import Metric, get_metric
 from kmeans.numeric.pairwise import Pairs
@@ -34,13 +35,15 @@ def linkage(
     chosen.check(matrix.shape[1])
     _check_method(method)
     check_memory(len(matrix))
-    return _merge(_condensed(Pairs(matrix, chosen), progress), method)
+    return agglomerate(_square(Pairs(matrix, chosen)), method, progress)
 
 
 def linkage_from_distances(condensed: ArrayLike, method: str = "average") -> Floats:
     """The tree for the upper triangle of a distance matrix, row after row, as from `pdist`."""
     _check_method(method)
-    return _merge(np.array(condensed, dtype=np.float64), method)
+    from scipy.spatial.distance import squareform
+
+    return agglomerate(squareform(np.asarray(condensed, dtype=np.float64)), method, silent)
 
 
 def _check_method(method: str) -> None:
@@ -48,40 +51,27 @@ def _check_method(method: str) -> None:
         raise InputError(f"unknown linkage {method!r}; use one of {', '.join(LINKAGES)}")
 
 
-def _merge(condensed: Floats, method: str) -> Floats:
-    import fastcluster
-
-    if not len(condensed):
-        return np.empty((0, 4))
-    tree: Floats = fastcluster.linkage(condensed, method, preserve_input=False)
-    return tree
-
-
-def _condensed(pairs: Pairs, progress: Progress) -> Floats:
-    genes = len(pairs)
-    condensed = np.empty(genes * (genes - 1) // 2)
+def _square(pairs: Pairs) -> Floats:
+    distances = np.empty((len(pairs), len(pairs)))
 
     def fill(strip: slice) -> None:
-        distances = np.empty((strip.stop - strip.start, genes - strip.start))
         for columns, tile in pairs.tiles(strip):
-            distances[:, columns.start - strip.start : columns.stop - strip.start] = tile
-        start = strip.start * (2 * genes - strip.start - 1) // 2
-        rows = [row[number + 1 :] for number, row in enumerate(distances)]
-        np.concatenate(rows, out=condensed[start : start + sum(map(len, rows))])
+            distances[columns, strip] = tile.T
+            distances[strip, columns] = tile
 
-    for _ in over_strips(fill, pairs.strips(), progress):
+    for _ in over_strips(fill, pairs.strips(), silent):
         pass
-    return condensed
+    return distances
 
 
 def check_memory(genes: int) -> None:
     """Refuse a tree whose distances would not fit, before the machine starts to swap."""
-    needed = 4 * genes * (genes - 1)
+    needed = 8 * genes**2
     if needed > 1 << 26 and needed > (allowed := SHARE_OF_MEMORY * _free_memory()):
         raise InputError(
             f"a tree of {genes:,} genes needs {needed / 1e9:.1f} GB for their distances, and "
             f"{allowed / 1e9:.1f} GB can be spared; keep fewer with prepare --top "
-            f"{int((allowed / 4) ** 0.5 * 0.9)}, or use k-means"
+            f"{int((allowed / 8) ** 0.5 * 0.9)}, or use k-means"
         )
 
 

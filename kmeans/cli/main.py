@@ -17,7 +17,6 @@ from kmeans.errors import InputError
 from kmeans.formats.samples import sample_for
 
 ANALYSIS_EXTRA = {
-    "fastcluster",
     "jinja2",
     "matplotlib",
     "psutil",

@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
 
     data = inputs.load_input(args)
     data.check_k(args.k)
-    with console.progress("distances") as progress:
+    with console.progress("merging") as progress:
         tree = trees.linkage(data.values, args.metric, args.linkage, progress)
     labels = trees.cut(tree, args.k)
     clusters = results.listed_rows(data, labels, args.k)

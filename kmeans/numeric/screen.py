@@ -67,7 +67,7 @@ class Screen:
         moves = np.sqrt(np.einsum("ij,ij->i", shifts, shifts))
         second, longest = [0.0, *np.sort(moves)[-2:].tolist()][-2:]
         # Each move, plus the longest of the others.
-        return np.minimum(moves + longest, second + longest).astype(np.float32)
+        return np.asarray(np.minimum(moves + longest, second + longest), np.float32)
 
     def _confirm(self, suspects: Ints, centroids: Singles, labels: Ints) -> Ints:
         """Renew the gaps of these points, and return those that may not be staying."""

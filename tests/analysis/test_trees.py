@@ -25,10 +25,23 @@ def test_equals_scipy(method, metric, genes, offset):
     assert (np.diff(labels[trees.leaf_order(tree)]) >= 0).all()
 
 
-def test_spearman_heights_equal_scipys():
-    values = overlapping(200, 30)
-    expected = hierarchy.linkage(direct_distances(values, "spearman"), "single")
-    assert trees.linkage(values, "spearman", "single")[:, 2] == pytest.approx(expected[:, 2])
+@pytest.mark.parametrize("method", ["average", "complete", "single"])
+def test_exact_ties_break_as_in_scipy(method):
+    values = overlapping(300, 4).round()
+    assert np.array_equal(
+        trees.linkage(values, "euclidean", method), hierarchy.linkage(values, method)
+    )
+    condensed = direct_distances(overlapping(200, 6), "spearman")
+    expected = hierarchy.linkage(condensed, method)
+    assert np.array_equal(trees.linkage_from_distances(condensed, method), expected)
+
+
+@pytest.mark.parametrize("method", trees.LINKAGES)
+@pytest.mark.parametrize("scale", [1e-200, 0.1, 1e148])
+def test_near_ties_at_any_scale_give_a_valid_tree(method, scale):
+    tree = trees.linkage(overlapping(400, 3).round() * scale, "euclidean", method)
+    assert hierarchy.is_valid_linkage(tree)
+    assert 0 == tree[0, 2] < tree[-1, 2] < np.inf
 
 
 def test_a_cut_through_equal_heights_still_gives_k_clusters():
@@ -38,5 +51,5 @@ def test_a_cut_through_equal_heights_still_gives_k_clusters():
 
 
 def test_refuses_what_would_not_fit_in_memory():
-    with pytest.raises(InputError, match=r"needs 16000.0 GB.*prepare --top \d+"):
+    with pytest.raises(InputError, match=r"needs 32000.0 GB.*prepare --top \d+"):
         trees.linkage(np.zeros((2_000_000, 1)))

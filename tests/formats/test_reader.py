@@ -16,6 +16,7 @@ from kmeans import InputError
 from kmeans.formats import text as text_module
 from kmeans.formats.pcl import pcl_pieces
 from kmeans.formats.reader import read_table
+from kmeans.formats.reading import body
 from kmeans.formats.reading import lines as lines_module
 from kmeans.formats.table import Table
 
@@ -102,8 +103,10 @@ FORMS = {
 }
 
 
-@pytest.fixture
-def read(tmp_path):
+@pytest.fixture(params=["numpy", "arrow"])
+def read(request, tmp_path, monkeypatch):
+    monkeypatch.setattr(body, "FEWEST_CELLS_FOR_ARROW", 0 if request.param == "arrow" else 1e9)
+
     def run(content, **options):
         path = tmp_path / "table"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
@@ -218,6 +221,13 @@ def test_ambiguity_names_the_option_that_settles_it(read, content, option, settl
     with pytest.raises(InputError, match=option):
         read(content)
     assert read(content, **settle).values.shape == shape
+
+
+def test_every_digit_is_read(read):
+    values = np.random.default_rng(0).lognormal(0, 30, (40_000, 2))
+    table = read("".join(f'"g{n}",{a!r},{b!r}\n' for n, (a, b) in enumerate(values.tolist())))
+    assert np.array_equal(table.values, values)
+    assert table.names[-1] == "g39999"
 
 
 def test_thousands_separators(read):
