@@ -97,7 +97,9 @@ class ColumnFinder:
             return False
         if not _mostly_distinct(self._cells[following], 0.5):
             return False
-        return (self._has_header and words.counts_rows(heading)) or self._counts_up(column)
+        if self._has_header and words.counts_rows(heading):
+            return True
+        return not words.names_genes(heading) and self._counts_up(column)
 
     @cached_property
     def _identifying(self) -> set[int]:

@@ -20,6 +20,9 @@ class Row(NamedTuple):
     def is_whole(self) -> bool:
         return all(number.is_integer() for number in self.numbers())
 
+    def is_round(self) -> bool:
+        return all(round(number, 1) == number for number in self.numbers())
+
 
 def is_header(row: Row, others: list[Row]) -> bool | None:
     """True for a header, False for a gene, and None where either is plausible."""
@@ -40,10 +43,18 @@ def is_header(row: Row, others: list[Row]) -> bool | None:
         if alone_in_being_whole and name == "0" and numbers == list(range(1, len(numbers) + 1)):
             return True  # what pandas writes for unnamed columns
         return None if alone_in_being_whole and rising and name.isdecimal() else False
-    if words.shape(name) in shapes:
-        return False
-    if name.startswith("#") and rising:
+    if name.startswith("#") and words.shape(name) not in shapes and rising:
         return True
-    roundish = all(len(cell.replace(",", ".").partition(".")[2]) <= 1 for cell in row.measured)
-    like_times = rising and roundish and len(numbers) > 2 and numbers[0] >= 0
-    return None if alone_in_being_whole or like_times else False
+    if not is_text(name) or any(map(str.isdigit, name)):
+        return False
+    largest = max((abs(number) for other in others for number in other.numbers()), default=0)
+    towers = max(numbers, default=0) > 2 * largest
+    like_times = rising and row.is_round() and len(numbers) > 2 and numbers[0] >= 0
+    if words.shape(name) in shapes:
+        doubtful = like_times and towers and not any(map(Row.is_round, others))
+    else:
+        alone_in_being_round = like_times and (
+            alone_in_being_whole or not any(map(Row.is_round, others))
+        )
+        doubtful = alone_in_being_round or (towers and (like_times or alone_in_being_whole))
+    return None if doubtful else False
