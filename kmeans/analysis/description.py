@@ -8,7 +8,8 @@ import numpy as np
 
 from kmeans.engine.dataset import distinct_genes
 from kmeans.formats.table import Table
-from kmeans.numeric.arrays import Bools, Floats, row_blocks
+from kmeans.numeric.arrays import Bools, Floats, row_blocks, transposed
+from kmeans.numeric.metrics import squared_lengths
 
 
 class ConditionSummary(NamedTuple):
@@ -40,7 +41,7 @@ def describe(table: Table) -> Description:
     data = distinct_genes(table)
     genes, conditions = data.values.shape
     numbers = np.concatenate(
-        [_summaries(data.values[:, block].T) for block in row_blocks(conditions, genes, 1 << 21)]
+        [_summaries(data.values[:, block]) for block in row_blocks(conditions, genes, 1 << 21)]
     )
     return Description(
         table.format,
@@ -57,8 +58,8 @@ def describe(table: Table) -> Description:
     )
 
 
-def _summaries(rows: Floats) -> Floats:
-    ascending = np.array(rows, order="C")
+def _summaries(columns: Floats) -> Floats:
+    ascending = transposed(columns)
     ascending.sort(axis=1)  # NaN goes last
     present = np.count_nonzero(~np.isnan(ascending), axis=1)
     places = np.maximum(present - 1, 0)[:, None] * np.linspace(0, 1, 5)
@@ -76,11 +77,15 @@ def row_moments(values: Floats) -> tuple[Floats, Floats]:
     means, deviations = np.empty((2, len(values)))
     with np.errstate(invalid="ignore", divide="ignore"):
         for block in row_blocks(*values.shape):
-            absent = np.isnan(values[block])
-            present = values.shape[1] - np.count_nonzero(absent, axis=1)
-            means[block] = np.where(absent, 0, values[block]).sum(axis=1) / present
-            centred = np.where(absent, 0, values[block] - means[block, None])
-            deviations[block] = np.sqrt(np.square(centred).sum(axis=1) / np.maximum(present - 1, 0))
+            rows = values[block]
+            sums, present = rows.sum(axis=1), np.full(len(rows), rows.shape[1])
+            if has_gaps := np.isnan(sums).any():
+                absent = np.isnan(rows)
+                sums, present = np.where(absent, 0, rows).sum(axis=1), present - absent.sum(axis=1)
+            means[block] = sums / present
+            centred = rows - means[block, None]
+            squares = squared_lengths(np.where(absent, 0, centred) if has_gaps else centred)
+            deviations[block] = np.sqrt(squares / np.maximum(present - 1, 0))
     return means, deviations
 
 

@@ -137,7 +137,7 @@ def js_coordinates(shares: Floats) -> Floats:
     """
 
     def g(x: Floats) -> Floats:
-        return x * np.log(x / 2 + EPSILON) / 4
+        return np.asarray(x * np.log(x / 2 + EPSILON) / 4)
 
     values, inverse = np.unique(shares.ravel(), return_inverse=True)
     alone = g(values)

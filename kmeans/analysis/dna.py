@@ -81,7 +81,7 @@ def spelled(words: Ints, length: int) -> Ints:
 
 def reversed_words(length: int) -> Ints:
     """The reverse complement of every word of this length."""
-    return (3 - spelled(np.arange(4**length), length)) @ 4 ** np.arange(length)
+    return np.asarray((3 - spelled(np.arange(4**length), length)) @ 4 ** np.arange(length))
 
 
 def other_strand(bases: Bases) -> Bases:
@@ -110,7 +110,8 @@ def context_counts(sequences: Sequence[str]) -> Ints:
     for strand in strands_in_blocks(sequences):
         words, known = words_at(strand.bases, MARKOV_ORDER + 1)
         counts += np.bincount(words[known], minlength=len(counts))
-    return counts + counts[reversed_words(MARKOV_ORDER + 1)]
+    counts += counts[reversed_words(MARKOV_ORDER + 1)]
+    return counts
 
 
 class MarkovModel:

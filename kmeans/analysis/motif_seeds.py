@@ -109,7 +109,7 @@ def best_seed(hits: Ints, size: int, elsewhere: Ints, urn: Urn) -> Seed | None:
         first_terms = urn.log_chance(hits[enriched], size, marked[enriched])
         enriched = np.sort(enriched[np.argpartition(first_terms, _SHORTLIST)[:_SHORTLIST]])
     log_p = urn.log_tail(hits[enriched], size, marked[enriched])
-    return Seed(_vocabulary().letters(enriched[log_p.argmin()]), float(log_p.min()))
+    return Seed(_vocabulary().letters(int(enriched[log_p.argmin()])), float(log_p.min()))
 
 
 class RandomSearches:

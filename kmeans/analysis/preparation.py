@@ -10,7 +10,7 @@ import numpy as np
 from kmeans.analysis.description import flat_rows, row_moments
 from kmeans.errors import InputError, some
 from kmeans.formats.table import Table
-from kmeans.numeric.arrays import Floats, random_rows
+from kmeans.numeric.arrays import Floats, random_rows, transposed
 
 
 def drop_conditions(table: Table, names: Iterable[str]) -> Table:
@@ -52,11 +52,11 @@ def min_change(table: Table, least: float) -> Table:
 
 def drop_low(table: Table, z: float) -> Table:
     """Without genes whose mean, then whose spread, is over z standard deviations below average."""
-    for moment in (0, 1):
-        measure = row_moments(table.values)[moment]
-        average, deviation = row_moments(measure[None])
-        table = table.with_rows(~(measure < average - z * deviation))
-    return table
+    kept = np.arange(len(table.values))
+    for measure in row_moments(table.values):
+        average, deviation = row_moments(measure[None, kept])
+        kept = kept[~(measure[kept] < average - z * deviation)]
+    return table.with_rows(kept)
 
 
 def top(table: Table, count: int) -> Table:
@@ -87,5 +87,5 @@ def sample(table: Table, count: int, seed: int = 0) -> Table:
 
 def transpose(table: Table) -> Table:
     """Conditions as rows, so that samples are what is clustered."""
-    values = np.ascontiguousarray(table.values.T)
+    values = transposed(table.values)
     return Table(table.conditions, values, table.names, None, table.source, table.format)

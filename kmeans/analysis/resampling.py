@@ -117,7 +117,7 @@ def weakest_cluster(actual: Ints, predicted: Ints) -> float:
     >>> weakest_cluster(np.array([1, 1, 1, 2, 2]), np.array([1, 1, 1, 1, 1]))
     1.0
     """
-    table = contingency(actual, predicted, (actual.max() + 1, predicted.max() + 1))
+    table = contingency(actual, predicted, (int(actual.max()) + 1, int(predicted.max()) + 1))
     sizes = table.sum(axis=1)
     together, pairs = (table * (table - 1)).sum(axis=1), sizes * (sizes - 1)
     return float((together[sizes > 1] / pairs[sizes > 1]).min(initial=1))

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from kmeans.analysis.all_pairs import over_strips
 from kmeans.errors import InputError
+from kmeans.numeric.agreement import is_clustered
 from kmeans.numeric.arrays import Floats, Ints, as_matrix
 from kmeans.numeric.metrics import Metric, get_metric
 from kmeans.numeric.pairwise import Pairs
@@ -31,7 +32,7 @@ def silhouette(
     if matrix.ndim != 2 or given.shape != matrix.shape[:1]:
         raise InputError(f"need a label a row, but shapes are {matrix.shape} and {given.shape}")
     chosen.check(matrix.shape[1])
-    rows = np.flatnonzero(given != -1)
+    rows = np.flatnonzero(is_clustered(given))
     rows = rows[np.argsort(given[rows], kind="stable")]
     sizes = np.unique(given[rows], return_counts=True)[1]
     widths = np.full(len(matrix), np.nan)
@@ -60,7 +61,9 @@ def _mean_distances(pairs: Pairs, sizes: Ints, progress: Progress) -> tuple[Floa
             down[columns] = ones @ distances
         return across, down
 
-    strips = [strip for start, end in zip(starts, ends) for strip in pairs.strips(start, end)]
+    strips = [
+        strip for span in zip(starts.tolist(), ends.tolist()) for strip in pairs.strips(*span)
+    ]
     within, between = np.zeros(len(pairs)), np.full(len(pairs), np.inf)
     to_cluster = np.zeros(len(pairs))
     for (across, down), strip in zip(over_strips(sum_strip, strips, progress), strips):

@@ -39,7 +39,7 @@ def histograms(
         values = values[np.concatenate([profile.rows for profile in shown])]
         y_name = layout.fitted(f"Genes in cluster {', '.join(_numbers(shown))}", 1.7, layout.NORMAL)
     counts = np.array([densities.bin_counts(column, edges) for column in values.T])
-    y_axis = layout.ValueAxis(0, 1.05 * max(1, counts.max()), whole=True)
+    y_axis = layout.ValueAxis(0, 1.05 * max(1, int(counts.max())), whole=True)
     figure, panels = _panels(clustering, columns, edges, y_axis, y_name)
     for axes, heights in zip(panels, counts):
         axes.stairs(heights, edges, fill=True, color=_BAR_COLOUR)

@@ -41,7 +41,7 @@ def from_flat_table(table: Table) -> MotifFile:
     letters = list(dict.fromkeys(letter for _, letter in cells))
     if set(letters) == set(DNA):
         letters = list(DNA)
-    for row, column in np.argwhere(~(table.values >= 0))[:1]:
+    for row, column in np.argwhere(~(table.values >= 0))[:1].tolist():
         value = table.values[row, column]
         found, advice = ("nothing", "0 for none") if np.isnan(value) else (value, "not log odds")
         raise InputError(

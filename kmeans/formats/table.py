@@ -78,7 +78,7 @@ class Table:
         kept = np.arange(len(self.values))[rows].tolist()
         return replace(
             self,
-            names=[self.names[row] for row in kept],
+            names=list(map(self.names.__getitem__, kept)),
             values=self.values[rows],
             descriptions=self.descriptions and [self.descriptions[row] for row in kept],
             origin=self.origin and (self.origin[0][rows], self.origin[1]),

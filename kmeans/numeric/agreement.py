@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kmeans.errors import InputError
-from kmeans.numeric.arrays import Ints
+from kmeans.numeric.arrays import Bools, Ints
 
 
 def contingency(a: Ints, b: Ints, shape: tuple[int, int]) -> Ints:
@@ -49,10 +49,15 @@ def _pair_counts(a: ArrayLike, b: ArrayLike) -> tuple[int, int, int, int]:
         raise InputError(
             f"need a label for each gene in both, but shapes are {first.shape} and {second.shape}"
         )
-    both = (first != -1) & (second != -1)
+    both = is_clustered(first) & is_clustered(second)
     rows, columns = _numbered(first[both]), _numbered(second[both])
     cells = _numbered(rows * (int(columns.max(initial=0)) + 1) + columns)
     return _pairs(cells), _pairs(rows), _pairs(columns), len(rows) * (len(rows) - 1) // 2
+
+
+def is_clustered(labels: Ints) -> Bools:
+    """Labels may be numbers or words; only -1 means that a gene is in no cluster."""
+    return np.not_equal(labels, -1) if labels.dtype.kind in "if" else np.ones(len(labels), bool)
 
 
 def _numbered(labels: Ints) -> Ints:

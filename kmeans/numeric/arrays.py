@@ -44,6 +44,14 @@ def averaged_rows(values: Floats, most: int) -> Floats:
     return means
 
 
+def transposed(values: Floats) -> Floats:
+    """A transposed copy, made a few rows at a time so that it stays in the cache."""
+    result = np.empty(values.shape[::-1])
+    for block in row_blocks(len(values), 1, 128):
+        result[:, block] = values[block].T
+    return result
+
+
 def largest_size(values: Floats) -> float:
     """The largest absolute value, or NaN if any is missing."""
     flat = values.reshape(-1)
