@@ -61,3 +61,16 @@ def test_wheel_and_checkout_both_cluster_a_sample(wheel, bare, tmp_path):
     assert installed.returncode == checkout.returncode == 0, installed.stderr + checkout.stderr
     assert installed.stdout == checkout.stdout
     assert "Cluster 7\n" in installed.stdout
+
+
+def test_without_the_extra_commands_work_or_say_how_to_get_it(bare):
+    for line in (
+        "describe toy.pcl",
+        "prepare toy.pcl --center -o x",
+        "toy.pcl 2 pearson x --table",
+    ):
+        assert bare(ROOT, line).returncode == 0
+    for line in ("tree toy.pcl 2 euclidean x", "report toy.pcl 2 euclidean x"):
+        result = bare(ROOT, line)
+        assert result.returncode == 2
+        assert result.stderr.splitlines()[-1].endswith('python -m pip install ".[analysis]"')

@@ -9,6 +9,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from functools import partial
 from typing import NoReturn
 
 import kmeans
@@ -16,6 +17,7 @@ from kmeans.cli import commands, console
 from kmeans.errors import InputError
 from kmeans.formats.samples import sample_for
 
+HELP_WIDTH = 96  # asking the terminal would cost every run an import
 ANALYSIS_EXTRA = {
     "jinja2",
     "matplotlib",
@@ -35,8 +37,9 @@ class _Parser(argparse.ArgumentParser):
 def run() -> NoReturn:
     """The program's entry point."""
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so drafts are removed
+    gc.freeze()  # sweeps through every imported object, now and on exit, are a tenth of a short run
     status = main(sys.argv[1:])
-    gc.freeze()  # spares a last sweep through every object, a tenth of a short run
+    gc.freeze()
     sys.exit(status)
 
 
@@ -76,7 +79,7 @@ def _dispatch(arguments: list[str]) -> int:
     parser = _Parser(
         prog=program,
         description=command.__doc__,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=HELP_WIDTH),
         allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"kmeans {kmeans.__version__}")

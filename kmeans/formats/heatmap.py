@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import tempfile
 from collections.abc import Callable, Iterable
 
 import numpy as np
@@ -42,6 +41,8 @@ def heatmap_jpeg(values: Floats, map_strips: Callable[..., Iterable[bytes]] = ma
         )
         _picture(values, width, height).save(whole)
         return whole.getvalue()
+
+    import tempfile
 
     def encode(strip: slice) -> bytes:
         with tempfile.TemporaryFile() as file:  # only into a real file do threads encode at once

@@ -12,10 +12,9 @@ from kmeans.formats.text import read_text, source_name
 
 NOT_CLUSTERED = "Not clustered"
 # Ours is `Cluster 1`; students also print `Cluster 0:`, `cluster #1` and `Cluster 1 (92 genes)`.
-_HEADING = re.compile(
-    r"([-=*#\s]*cluster(?:\s*(?:number|no\.?))?[\s#:_]*)(\d{1,9})"
-    r"(?:[-=*:.,\s]*[(\[]?(?:size[\s:=]*\d+|(?:has |with )?\d+ genes?)[)\]]?)?[-=*#:.\s]*",
-    re.IGNORECASE,
+_HEADING = (
+    r"(?i)([-=*#\s]*cluster(?:\s*(?:number|no\.?))?[\s#:_]*)(\d{1,9})"
+    r"(?:[-=*:.,\s]*[(\[]?(?:size[\s:=]*\d+|(?:has |with )?\d+ genes?)[)\]]?)?[-=*#:.\s]*"
 )
 _UNLISTABLE = re.compile(rf"\n[^\S\n]*(?:Cluster \d[^\n]*|{NOT_CLUSTERED}|)[^\S\n]*(?=\n)")
 
@@ -47,7 +46,7 @@ def check_gene_names(names: Sequence[str], source: str) -> None:
         raise InputError(f"{source}: the gene name {name!r} holds a line break; rename the gene")
     for match in _UNLISTABLE.finditer(text):
         name = match[0].strip()
-        if name in ("", NOT_CLUSTERED) or _HEADING.fullmatch(name):
+        if name in ("", NOT_CLUSTERED) or re.fullmatch(_HEADING, name):
             row = text.count("\n", 0, match.start()) + 1
             fault = f"is named {name!r}, like a heading of the listing" if name else "has no name"
             raise InputError(f"{source}: gene number {row} {fault}; give it another name")
@@ -57,9 +56,9 @@ def parse_listing(text: str, source: str) -> Listing:
     clusters: list[list[str]] = []
     unclustered: list[str] = []
     current: list[str] | None = None
-    style = None
+    style, as_heading = None, re.compile(_HEADING).fullmatch
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
-        heading = _HEADING.fullmatch(line)
+        heading = as_heading(line)
         # The first heading sets the style, so that a gene may be called `cluster_7`.
         if heading and style in (None, heading[1]):
             style, current = heading[1], []

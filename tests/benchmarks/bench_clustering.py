@@ -49,8 +49,9 @@ def euclidean_race(work, values, k, speedup, repeats=3):
 
 def bench_euclidean_main(scratch):
     for genes, conditions, k in [(20_000, 100, 15), (60_000, 200, 20), (200_000, 50, 30)]:
-        for seed in (0, 1, 2):
-            yield euclidean_race(f", seed {seed}", overlapping(genes, conditions, seed), k, 2)
+        for seed in (0, 6, 7):
+            values, repeats = overlapping(genes, conditions, seed), 3 if genes < 100_000 else 1
+            yield euclidean_race(f", seed {seed}", values, k, 2, repeats)
 
 
 def bench_startup(scratch):

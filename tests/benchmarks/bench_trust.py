@@ -37,7 +37,8 @@ def tree_race(values, method):
         peers["fastcluster, vector"] = function(lambda: fastcluster.linkage_vector(values, method))
     ours = function(lambda: analysis.linkage(values, "euclidean", method))
     work = "linkage(), {}, {:,} x {}".format(method, *values.shape)
-    return race(work, ours, peers, 3 if len(values) < 10_000 else 1, speedup=2)
+    is_large = len(values) > 10_000
+    return race(work, ours, peers, 1 if is_large else 3, slow_peers=is_large, speedup=2)
 
 
 def bench_linkage(scratch):

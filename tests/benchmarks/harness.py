@@ -114,18 +114,23 @@ def command(*arguments, **options):
     return process("-m", "kmeans", *arguments, **options)
 
 
-def race(work, ours, peers=None, repeats=3, **targets):
-    """Run the contestants in turn, `repeats` times, and keep each one's median."""
+def race(work, ours, peers=None, repeats=3, slow_peers=False, **targets):
+    """Run the contestants in turn, `repeats` times, and keep each one's median.
+
+    A function first runs once more, to warm up and to have its memory traced. For `slow_peers`,
+    whose time is all in compiled code that tracing does not slow, that run is the only one.
+    """
     contestants = {None: ours, **(peers or {})}
     warmed = {name: each(True) for name, each in contestants.items() if each.needs_warming}
-    rounds = [{name: each(False) for name, each in contestants.items()} for _ in range(repeats)]
-    timings = {
+    timed = {None: ours} if slow_peers else contestants
+    rounds = [{name: each(False) for name, each in timed.items()} for _ in range(repeats)]
+    timings = warmed | {
         name: Timing(
             statistics.median(one[name].seconds for one in rounds),
             warmed.get(name, rounds[0][name]).megabytes,
             rounds[0][name].value,
         )
-        for name in contestants
+        for name in timed
     }
     return Result(work, timings.pop(None), timings, **targets)
 

@@ -213,6 +213,7 @@ def test_headers_and_names(read, content, names, conditions):
             (3, 3),
         ),
         ("SPOT 0 15 30\nACTB .51 .1 .2\nMYC .52 .1 .3", "--header", {"header": True}, (2, 3)),
+        ("log2 0 15 30\nYAL1 .5 .1 .2\nYAL2 .5 .1 .3", "--header", {"header": True}, (2, 3)),
         ("0 15 30\n.5 .1 .2\n.5 .1 .3", "--header", {"header": True}, (2, 3)),
         ("1\t5\t6\n2\t7\t8", "--id-column 1", {"id_column": 1}, (2, 2)),
         ("age,s1,s2\n31,5,6\n47,7,8", "--no-ids", {"ids": False}, (2, 3)),

@@ -14,7 +14,7 @@ from kmeans.formats.reading.numeric_header import Row, is_header
 
 MOST_LINES_ABOVE = 1000
 MOST_COLUMNS_JUDGED = 300
-_MISTYPED_NUMBER = re.compile(r"[-+.,]*[\dO][\d.,]{0,20}.{0,2}[\d.,]{0,20}")
+_MISTYPED_NUMBER = r"[-+.,]*[\dO][\d.,]{0,20}.{0,2}[\d.,]{0,20}"
 
 
 class Start:
@@ -119,8 +119,10 @@ class Start:
     def _check_not_a_mistyped_gene(self, row: list[str], index: int) -> None:
         name, cells = self._aligned(row)[self._name], self._measured(row)
         texts = list(filter(is_text, cells))
-        mistyped = any(map(_MISTYPED_NUMBER.fullmatch, texts)) or any(map(is_numeric, cells))
-        if len(texts) == 1 and mistyped and words.shape(name) in self._shapes(name):
+        if len(texts) != 1:
+            return
+        mistyped = re.fullmatch(_MISTYPED_NUMBER, texts[0]) or any(map(is_numeric, cells))
+        if mistyped and words.shape(name) in self._shapes(name):
             raise self._lines.fault(
                 index,
                 f"{quoted(texts[0])} is not a number; mend it, or add --header if this is a header",
