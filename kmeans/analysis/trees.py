@@ -17,6 +17,7 @@ from kmeans.numeric.pairwise import Pairs
 from kmeans.numeric.progress import Progress, silent
 
 LINKAGES = ("average", "complete", "single", "ward")
+MOST_GENES_FOR_SCIPY = 1250  # while the distances fit in the cache, its compiled loop is quicker
 SHARE_OF_MEMORY = 0.6
 
 
@@ -35,7 +36,13 @@ def linkage(
     chosen.check(matrix.shape[1])
     _check_method(method)
     check_memory(len(matrix))
-    return agglomerate(_square(Pairs(matrix, chosen)), method, progress)
+    distances = _square(Pairs(matrix, chosen))
+    if 1 < len(matrix) <= MOST_GENES_FOR_SCIPY and method in ("average", "complete"):
+        from scipy.cluster import hierarchy
+        from scipy.spatial.distance import squareform
+
+        return np.asarray(hierarchy.linkage(squareform(distances, checks=False), method))
+    return agglomerate(distances, method, progress)
 
 
 def linkage_from_distances(condensed: ArrayLike, method: str = "average") -> Floats:

@@ -20,6 +20,7 @@ from kmeans.numeric.arrays import (
     check_two_dimensional,
     largest_size,
 )
+from kmeans.numeric.threads import on_row_blocks
 
 
 class RowNumbers(Sequence[str]):
@@ -55,12 +56,14 @@ class Table:
             if hasattr(values, "iloc") and hasattr(values, "columns"):
                 values, index, conditions = _from_frame(values)
                 names = index if names is None else names
-            matrix = np.array(values, dtype=np.float64, order="C")
+            given = np.asarray(values, dtype=np.float64)
         except (TypeError, ValueError) as error:
             raise InputError(f"values must be rows of numbers, all as long: {error}") from None
+        rows, columns = check_two_dimensional(given)
+        matrix = np.empty((rows, columns))
+        on_row_blocks(lambda block: np.copyto(matrix[block], given[block]), rows, columns)
         if isinstance(values, np.ndarray) and hasattr(values, "mask"):
             matrix[values.mask] = np.nan
-        rows, columns = check_two_dimensional(matrix)
         texts = RowNumbers(rows) if names is None else [str(name) for name in names]
         if len(texts) != rows:
             raise InputError(f"there are {len(texts)} names for {rows} rows; give one a row")
@@ -72,7 +75,8 @@ class Table:
     @cached_property
     def largest(self) -> float:
         """The size of the largest value, or NaN if a cell is missing."""
-        return largest_size(self.values)
+        sizes = on_row_blocks(lambda block: largest_size(self.values[block]), *self.values.shape)
+        return float(np.max(sizes))
 
     def with_rows(self, rows: Ints | Bools) -> Table:
         kept = np.arange(len(self.values))[rows].tolist()

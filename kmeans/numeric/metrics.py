@@ -7,8 +7,9 @@ import math
 import numpy as np
 
 from kmeans.errors import InputError
-from kmeans.numeric.arrays import Floats, row_blocks
+from kmeans.numeric.arrays import Floats
 from kmeans.numeric.ranks import average_rank, rank
+from kmeans.numeric.threads import on_row_blocks
 
 
 class Metric:
@@ -66,8 +67,7 @@ class Spearman(Metric):
     def transform(self, values: Floats, side: int = 0) -> Floats:
         rows, conditions = values.shape
         points = np.empty((rows, conditions + self.extra_columns))
-        for block in row_blocks(rows, conditions):
-            self._fill(points[block], values[block], side)
+        on_row_blocks(lambda block: self._fill(points[block], values[block], side), *values.shape)
         return points
 
     def _fill(self, points: Floats, values: Floats, side: int) -> None:

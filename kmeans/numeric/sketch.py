@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kmeans.numeric.arrays import Floats, Ints, row_blocks
+from kmeans.numeric.threads import on_row_blocks
 
 Singles = NDArray[np.float32]
 
@@ -76,17 +77,21 @@ class FullSketch(Sketch):
 
     def pack(self, points: Floats) -> Singles:
         packed = np.empty((len(points), points.shape[1] + 2), np.float32)
-        for block in row_blocks(*points.shape):
+
+        def fill(block: slice) -> None:
             coordinates = packed[block, :-2]
-            if self.scale == 1:
-                np.subtract(points[block], self._centre, out=coordinates)
-            else:
-                np.multiply(points[block] - self._centre, self.scale, out=coordinates)
-            lengths = _squared_lengths(coordinates)
+            with np.errstate(all="ignore"):
+                if self.scale == 1:
+                    np.subtract(points[block], self._centre, out=coordinates)
+                else:
+                    np.multiply(points[block] - self._centre, self.scale, out=coordinates)
+                lengths = _squared_lengths(coordinates)
             # NaN fails every test, so a point that could overflow is always a close call.
             lengths[lengths > 1e30] = np.nan
             packed[block, -2] = 1
             packed[block, -1] = lengths
+
+        on_row_blocks(fill, *points.shape)
         return packed
 
     def flattened(self, centroids: Singles) -> Sketch:

@@ -7,8 +7,11 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
+from kmeans.numeric.arrays import row_blocks
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+FEWEST_CELLS_TO_SHARE = 1_500_000
 MOST_THREADS = 8  # beyond this, memory bandwidth and the interpreter are the limit
 
 
@@ -38,3 +41,12 @@ def in_threads(
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+
+
+def on_row_blocks(work: Callable[[slice], Result], rows: int, width: int) -> list[Result]:
+    """The result for each cache-sized block of rows. Each core takes a run of a large table's."""
+    blocks = list(row_blocks(rows, width))
+    if rows * width < FEWEST_CELLS_TO_SHARE:
+        return list(map(work, blocks))
+    runs = [blocks[run] for run in row_blocks(len(blocks), 1, -(-len(blocks) // cores()))]
+    return [each for run in in_threads(lambda run: list(map(work, run)), runs) for each in run]

@@ -9,6 +9,11 @@ from tests.analysis.test_silhouettes import direct_distances
 from tests.generated import overlapping
 
 
+@pytest.fixture(autouse=True, params=[0, 500], ids=["our merging", "small trees by SciPy"])
+def _merging(request, monkeypatch):
+    monkeypatch.setattr(trees, "MOST_GENES_FOR_SCIPY", request.param)
+
+
 @pytest.mark.parametrize("method", trees.LINKAGES)
 @pytest.mark.parametrize(
     ("metric", "genes", "offset"),
