@@ -110,8 +110,11 @@ class Table:
 def _from_frame(frame: Any) -> tuple[Floats, Iterable[object], list[str]]:
     """Values, names and conditions. A first column of text names the genes if no index does."""
     index = frame.index
-    if frame.shape[1] and index.dtype.kind in "iu" and frame.iloc[:, 0].dtype.kind == "O":
-        index, frame = frame.iloc[:, 0], frame.iloc[:, 1:]
+    if frame.shape[1] and index.dtype.kind in "iu":
+        first = frame.iloc[:, 0]
+        # A column of objects may hold nothing but numbers.
+        if first.dtype.kind == "O" and any(isinstance(cell, str) for cell in first):
+            index, frame = first, frame.iloc[:, 1:]
     for column, kind in frame.dtypes.items():
         if kind.kind in "mM":
             raise ValueError(f"column {column!r} holds dates; drop it")

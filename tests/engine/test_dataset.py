@@ -55,6 +55,11 @@ def test_data_frames():
         KMeans.from_array(frame.assign(level=["high", "low"]))
 
 
+def test_a_first_column_of_numbers_held_as_objects_is_a_condition():
+    frame = pd.DataFrame([[0.5, 1], [2.5, 3]], dtype=object)
+    assert KMeans.from_array(frame).data.values.tolist() == [[0.5, 1], [2.5, 3]]
+
+
 @pytest.mark.parametrize("metric", ["euclidean", Gene.euclidean_distance])
 def test_filled_cells_are_drawn_grey(tmp_path, metric):
     kmeans = KMeans.from_array([[2, 2, 2, 2]] + [[2, 2, nan, nan]] * 15, "zabcdefghijklmno")
