@@ -40,8 +40,8 @@ def _as_json(table: Table, found: Description) -> str:
     first_rows = zip(table.names[:FIRST_ROWS], table.values[:FIRST_ROWS].tolist())
     document = found._asdict() | {
         "by_condition": [
-            {"name": name, **dict(zip(STATISTICS, numbers(statistics)))}
-            for name, *statistics in ((row.name, *row[1:]) for row in found.by_condition)
+            {"name": row.name, **dict(zip(STATISTICS, numbers(row[1:])))}
+            for row in found.by_condition
         ],
         "first_rows": [{"name": name, "values": numbers(values)} for name, values in first_rows],
         "notes": list(table.notes),

@@ -67,8 +67,9 @@ def main(arguments: Sequence[str]) -> int:
 
 
 def _dispatch(arguments: list[str]) -> int:
-    program = "gene-kmeans" if "gene-kmeans" in os.path.basename(sys.argv[0]) else None
-    program = program or "python -m kmeans"
+    program = (
+        "gene-kmeans" if "gene-kmeans" in os.path.basename(sys.argv[0]) else "python -m kmeans"
+    )
     name = "assignment"
     if arguments and arguments[0] in commands.COMMANDS:
         name = arguments.pop(0)
