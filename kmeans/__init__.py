@@ -12,18 +12,20 @@ from kmeans.engine.partition import assign, centroids
 from kmeans.formats.tables.conversion import as_table
 from kmeans.formats.tables.reader import read_table
 from kmeans.formats.tables.table import Table
+from kmeans.formats.warning import InputWarning
 from kmeans.gene import Gene
 from kmeans.provided.errors import InputError
 
 KMeans = FastKMeans
 
-__version__ = "2.0.0"
+__version__ = "3.0.0"
 __all__ = [
     "Cluster",
     "Clustering",
     "FastKMeans",
     "Gene",
     "InputError",
+    "InputWarning",
     "KMeans",
     "Table",
     "as_table",

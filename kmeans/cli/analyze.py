@@ -11,6 +11,7 @@ example:
 from __future__ import annotations
 
 import argparse
+import os
 import shlex
 
 from kmeans.cli import console, gene_sets, inputs, options, plot, prepare, sample_sheet, saving
@@ -40,12 +41,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from kmeans.figures.folder import analyze, claim_folder
+    from kmeans.figures.folder import analyze
 
     folder = saving.folder(args.output)
     own = {name: getattr(args, name) for name in OWN_OPTIONS}
     with saving.outputs_for(args, args.samples, args.genes, *gene_sets.paths(args)) as outputs:
-        claim_folder(outputs, folder)
+        outputs.check(os.path.join(folder, "methods.txt"))
         table = inputs.read_input(args)
         inputs.say_understood(table, len(table.names))
         with console.progress("analyzing"):

@@ -30,10 +30,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from kmeans.figures.animation import animate, check_film, is_film
+    from kmeans.figures.animation import animate, check_film
 
     with saving.outputs_for(args) as outputs:
-        path = saving.file(outputs, args.output, args.file, "_rounds.gif", is_film)
+        path = saving.file(outputs, args.output, args.file, "_rounds.gif")
         check_film(path, args.k, args.fps)
         data, settings = inputs.load_input(args), options.run_options(args)._asdict()
         with console.progress("clustering") as progress:

@@ -14,7 +14,7 @@ import argparse
 from kmeans.cli import commands, console, inputs, options, saving
 from kmeans.engine.find import run_assignment
 from kmeans.engine.runs import Round
-from kmeans.formats.results.clusters import CLUSTERING_FILES, heatmap_notes
+from kmeans.formats.results.clusters import heatmap_notes
 from kmeans.provided.errors import plural
 from kmeans.provided.listing import format_listing
 
@@ -39,8 +39,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     stem = f"{saving.stem(args.name, args.file)}_{args.metric}_{args.k}"
-    with saving.outputs_for(args) as outputs:
-        outputs.claim(stem, CLUSTERING_FILES)
+    is_plain = not (args.table or args.treeview)  # scripts expect Java's files and no others
+    with saving.outputs_for(args, record=not is_plain) as outputs:
         outputs.check(f"{stem}.txt")
         data = inputs.load_input(args)
         data.check_k(args.k)

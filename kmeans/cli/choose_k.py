@@ -12,7 +12,7 @@ from __future__ import annotations
 import argparse
 import math
 
-from kmeans.analysis.validation.choice_of_k import FILES, KChoice, choose_k
+from kmeans.analysis.validation.choice_of_k import KChoice, choose_k
 from kmeans.cli import console, inputs, options, saving
 from kmeans.formats.ranges import parse_ranges
 
@@ -35,7 +35,6 @@ def run(args: argparse.Namespace) -> int:
     stem = args.output and f"{saving.stem(args.output, args.file)}_choose-k_{args.metric}"
     with saving.outputs_for(args) as outputs:
         if stem:
-            outputs.claim(stem, FILES)
             outputs.check(f"{stem}.tsv", f"{stem}.{args.format}")
         data = inputs.load_input(args)
         with console.progress("trying each K") as progress:

@@ -12,7 +12,7 @@ import math
 from collections.abc import Iterable
 
 from kmeans.analysis.preparation.description import Description, describe
-from kmeans.analysis.preparation.kinds import KINDS, advice
+from kmeans.analysis.preparation.kinds import KINDS, advice, fitting_kinds
 from kmeans.cli import console, inputs
 from kmeans.formats.tables.table import Table
 from kmeans.provided.errors import some
@@ -63,7 +63,7 @@ def _as_text(table: Table, found: Description) -> str:
         f"repeated rows, counted once: {found.repeated_rows}",
         f"repeated names with other values: {found.repeated_names}",
         f"flat genes: {found.flat_genes}",
-        f"values look like: {KINDS[found.values]}",
+        f"values look like: {'; or '.join(KINDS[kind] for kind in fitting_kinds(table.values))}",
         *(
             f"samples' {key}: {some(list(dict.fromkeys(cells)), 6)}"
             for key, cells in table.annotations.items()

@@ -17,9 +17,8 @@ from kmeans.analysis.enrichment.comparison import EnrichmentComparison, compare_
 from kmeans.analysis.enrichment.hypergeometric import SIGNIFICANCE_LEVEL, format_p
 from kmeans.analysis.enrichment.named_clusters import named_clusters
 from kmeans.analysis.enrichment.sources import gene_sets_for
-from kmeans.analysis.enrichment.terms import COLUMNS, EnrichedTerm, Enrichment, best_terms, enrich
+from kmeans.analysis.enrichment.terms import EnrichedTerm, Enrichment, best_terms, enrich
 from kmeans.cli import console, gene_sets, inputs, options, saving
-from kmeans.formats.results import kinds
 from kmeans.provided.errors import InputError, plural, some
 
 NONE_SIGNIFICANT = f"no significant term (FDR {SIGNIFICANCE_LEVEL})\n"
@@ -45,8 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     sources = args.listing, args.second, args.background, *gene_sets.paths(args)
     with saving.outputs_for(args, *sources) as outputs, console.progress("testing") as advance:
-        kind = kinds.has_header(*COLUMNS[:4])
-        path = args.output and saving.file(outputs, args.output, args.listing, "_terms.tsv", kind)
+        path = args.output and saving.file(outputs, args.output, args.listing, "_terms.tsv")
         table = inputs.read_input(args) if args.file else None
         listed = named_clusters(args.listing, table)
         if (sets := gene_sets_for(listed, gene_sets.from_options(args))) is None:

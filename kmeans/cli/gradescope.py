@@ -12,7 +12,6 @@ import argparse
 
 from kmeans.cli import console, options, saving
 from kmeans.cli.check import add_grading_options
-from kmeans.course.grading.export import is_our_zip
 from kmeans.course.grading.gradescope import autograder_zip
 from kmeans.course.grading.rubric import load_rubric
 from kmeans.course.grading.scoring import rubric_for
@@ -36,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
     rubric = load_rubric(args.rubric, args.seed)
     rubric = rubric._replace(time_limit=args.time_limit or rubric.time_limit)
     with saving.outputs_for(args, args.rubric) as outputs:
-        path = saving.file(outputs, args.out, "autograder", ".zip", is_our_zip)
+        path = saving.file(outputs, args.out, "autograder", ".zip")
         assignment = load_assignment(args.data)
         outputs.write(path, autograder_zip(assignment, rubric))
     if args.data is None:

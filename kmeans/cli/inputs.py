@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from kmeans.cli import console
 from kmeans.engine.dataset import MISSING_RULES, Dataset, load_dataset
+from kmeans.formats.sample_sheets import load_sheet
 from kmeans.formats.samples import sample_for
 from kmeans.formats.tables.reader import read_table
 from kmeans.formats.tables.table import Table
@@ -51,6 +52,8 @@ def read_input(args: argparse.Namespace) -> Table:
     if sample:
         unlike = ", not the course's own file" if args.file in COURSE_NAMES else ""
         console.say(f"no {args.file} in this folder: using our sample{unlike}")
+    if getattr(args, "samples", None):
+        args.samples = load_sheet(args.samples)
     table = read_table(
         sample or args.file,
         header=args.header,
@@ -60,6 +63,7 @@ def read_input(args: argparse.Namespace) -> Table:
         decimal=args.decimal,
         sheet=args.sheet,
         encoding=args.encoding,
+        samples=getattr(args, "samples", None),
     )
     return replace(table, source=args.file) if sample else table
 

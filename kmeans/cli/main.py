@@ -8,6 +8,7 @@ import importlib
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Sequence
 from functools import partial
 from typing import NoReturn
@@ -16,6 +17,7 @@ import kmeans
 from kmeans.cli import commands, console
 from kmeans.formats.outputs import STOP_SIGNALS
 from kmeans.formats.samples import sample_for
+from kmeans.formats.warning import InputWarning
 from kmeans.provided.errors import InputError
 
 HELP_WIDTH = 96  # asking the terminal would cost every run an import
@@ -50,7 +52,9 @@ def run() -> NoReturn:
 
 def main(arguments: Sequence[str]) -> int:
     try:
-        return _dispatch(list(arguments))
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", InputWarning)  # the summary says the same
+            return _dispatch(list(arguments))
     except InputError as error:
         message = str(error)
     except OSError as error:

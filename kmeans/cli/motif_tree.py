@@ -46,12 +46,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from kmeans.figures.motif_tree import MOTIF_TREE_FILES, merges_that_fit, save_motif_tree
+    from kmeans.figures.motif_tree import merges_that_fit, save_motif_tree
 
     stem, room = saving.stem(args.output, args.motifs), merges_that_fit(args.rows_per_inch)
     with saving.outputs_for(args, args.motifs, args.counts) as outputs:
-        outputs.claim(stem, MOTIF_TREE_FILES)
-        outputs.check(*(stem + ending.format(figure=args.format) for ending in MOTIF_TREE_FILES))
+        outputs.check(f"{stem}_motif_tree.{args.format}", f"{stem}_motif_families.tsv")
         with console.progress("comparing motifs") as advance:
             tree = group_motifs(
                 args.motifs,

@@ -41,13 +41,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from kmeans.figures.logos import MOTIF_FILES, save_motifs
+    from kmeans.figures.logos import save_motifs
 
     stem = saving.stem(args.output, args.listing)
     sources = args.listing, args.upstream, args.background, args.known
     with saving.outputs_for(args, *sources) as outputs:
-        outputs.claim(stem, MOTIF_FILES)
-        outputs.check(*(stem + ending for ending in MOTIF_FILES if "{" not in ending))
+        outputs.check(f"{stem}.tsv", f"{stem}.meme", f"{stem}_sites.tsv")
         with console.progress("searching clusters") as advance:
             search = find_motifs(
                 _clusters(args),

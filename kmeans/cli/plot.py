@@ -24,7 +24,6 @@ from kmeans import figures
 from kmeans.cli import console, gene_sets, inputs, options, sample_sheet, saving
 from kmeans.engine.clustering import Clustering
 from kmeans.formats.ranges import parse_ranges
-from kmeans.formats.results import kinds
 from kmeans.formats.results.clusters import parse_standard_name
 from kmeans.provided.errors import InputError
 
@@ -108,7 +107,7 @@ def run(args: argparse.Namespace) -> int:
     args.metric = args.metric or parse_standard_name(args.listing or "")[0] or "euclidean"
 
     with saving.outputs_for(args, args.listing, args.samples, *gene_sets.paths(args)) as outputs:
-        path = saving.file(outputs, args.output, args.file, f"_{args.kind}.png", kinds.is_figure)
+        path = saving.file(outputs, args.output, args.file, f"_{args.kind}.png")
         suffix = "png" if path == "-" else figure_format(path)
         source: Any = inputs.load_input(args, lambda table: sample_sheet.apply(table, args))
         if args.listing:

@@ -17,7 +17,6 @@ from kmeans.analysis.preparation.kinds import KINDS
 from kmeans.analysis.preparation.normalization import METHODS
 from kmeans.analysis.preparation.pipeline import prepare
 from kmeans.cli import console, inputs, options, sample_sheet, saving
-from kmeans.formats.results import kinds
 from kmeans.formats.results.treeview import pcl_pieces
 from kmeans.formats.results.tsv import format_tsv
 from kmeans.formats.tables.table import Table
@@ -48,7 +47,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def add_shared_steps(add: Callable[..., object]) -> None:
     """The steps that `analyze` has too."""
     add("--drop-conditions", action="append", default=[], metavar="A,B", help="leave these out")
-    add("--values", choices=KINDS, help="what the values are, instead of a guess")
+    add("--values", choices=KINDS, help="what the values are (default: the one kind that fits)")
+    add("--combine", metavar="COLUMN", help="add up the lanes of each sample that this names")
     add("--min-depth", type=NUMBER, metavar="X", help="drop samples under X times the median total")
     add("--normalize", choices=METHODS, help="how to make samples comparable")
     add("--floor", type=NUMBER, metavar="X", help="raise lower values to X")
@@ -78,11 +78,9 @@ def say_steps(before: Table, after: Table, cautions: list[str]) -> None:
 
 def run(args: argparse.Namespace) -> int:
     with saving.outputs_for(args, args.samples, args.genes) as outputs:
-        is_prepared = kinds.has_header("UNIQID", "NAME", "GWEIGHT")
-        path = saving.file(outputs, args.output, args.file, "_prepared.pcl", is_prepared)
+        path = saving.file(outputs, args.output, args.file, "_prepared.pcl")
         if args.removed:
-            is_removed = kinds.has_header("gene", "removed_by")
-            args.removed = saving.file(outputs, args.removed, args.file, "_removed.tsv", is_removed)
+            args.removed = saving.file(outputs, args.removed, args.file, "_removed.tsv")
         table = inputs.read_input(args)
         inputs.say_understood(table, len(table.names))
         prepared = prepare(table, **steps_given(args))

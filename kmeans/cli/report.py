@@ -24,13 +24,11 @@ from kmeans.cli import console, gene_sets, inputs, options, plot, sample_sheet, 
 from kmeans.engine.clustering import Clustering
 from kmeans.engine.dataset import Dataset
 from kmeans.engine.find import find_clusters
-from kmeans.formats.results import kinds
 from kmeans.formats.results.clusters import parse_standard_name
 from kmeans.formats.samples import sample_for
 from kmeans.provided.errors import InputError, plural
 
 PROGRAM = "python -m kmeans report"
-IS_REPORT = kinds.starts_with("""\\s*<!DOCTYPE html>.*content="default-src 'none'""")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -53,7 +51,6 @@ def _add_clustering_options(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     stem = f"{saving.stem(args.name, args.file)}_{args.metric}_{args.k}"
     with saving.outputs_for(args, args.listing, args.samples, *gene_sets.paths(args)) as outputs:
-        outputs.claim(stem, {".html": IS_REPORT})
         outputs.check(f"{stem}.html")
         outputs.write(f"{stem}.html", _page(args, stem).encode(errors="backslashreplace"))
     console.say_written(outputs.written)

@@ -4,7 +4,12 @@ from __future__ import annotations
 
 import argparse
 
-from kmeans.analysis.preparation.samples import annotate, annotation_key, default_group
+from kmeans.analysis.preparation.samples import (
+    annotate,
+    annotation_key,
+    default_group,
+    design_cautions,
+)
 from kmeans.cli import console
 from kmeans.formats.samples import sample_for
 from kmeans.formats.tables.table import Table
@@ -35,7 +40,9 @@ def apply(table: Table, args: argparse.Namespace) -> Table:
     annotated = annotate(table, args.samples, args.group, args.by, order=args.order)
     for note in annotated.notes[len(table.notes) :]:
         console.say(note)
-    if args.samples and not args.group:
+    if is_unasked := bool(args.samples and not args.group):
         args.group = default_group(annotated, but=[args.by])
+    for caution in design_cautions(annotated, args.group, args.by, (), is_unasked):
+        console.say(f"warning: {caution}")
     args.group, args.by = (key and annotation_key(annotated, key) for key in (args.group, args.by))
     return annotated

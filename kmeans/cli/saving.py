@@ -9,19 +9,21 @@ from contextlib import contextmanager
 from typing import IO
 
 from kmeans.cli import console
-from kmeans.formats.outputs import Kind, Outputs, PathName
+from kmeans.formats.outputs import Outputs, PathName
 from kmeans.formats.samples import sample_for
 from kmeans.provided.errors import InputError, plural, some
 
 
 class CommandOutputs(Outputs):
-    """The file `-` is standard output, and the user is told of files that were removed."""
+    """The file `-` is standard output, and the user is told of files removed or moved aside."""
 
     def __exit__(self, failure: object, *details: object) -> None:
         super().__exit__(failure, *details)
         if self.removed:
             files = plural(len(self.removed), "file")
             console.say(f"removed {files} of an earlier run: {some(self.removed)}")
+        for note in self.notes:
+            console.say(f"warning: {note}")
 
     @contextmanager
     def open(self, path: PathName) -> Iterator[IO[bytes]]:
@@ -38,17 +40,19 @@ class CommandOutputs(Outputs):
                 console.show(piece)
 
 
-def outputs_for(args: argparse.Namespace, *other_inputs: PathName | None) -> Outputs:
+def outputs_for(
+    args: argparse.Namespace, *other_inputs: PathName | None, record: bool = True
+) -> Outputs:
     """Outputs that spare the command's table, `args.file`, and these other inputs."""
     table = getattr(args, "file", None)
     if not (sample := table and sample_for(table)):
-        return CommandOutputs([table, *other_inputs])
+        return CommandOutputs([table, *other_inputs], record=record)
     # The user may not have meant our sample, and the result in the way may be a hand-in.
     reason = (
         f"this run used our sample, because there is no {table} in this folder; "
         "give the path of your own file, or another name for the results"
     )
-    return CommandOutputs([sample, *other_inputs], keep_because=reason)
+    return CommandOutputs([sample, *other_inputs], keep_because=reason, record=record)
 
 
 def stem(name: str, source: str) -> str:
@@ -70,11 +74,9 @@ def folder(name: str) -> str:
     return name
 
 
-def file(outputs: Outputs, name: str, source: str, ending: str, kind: Kind) -> str:
+def file(outputs: Outputs, name: str, source: str, ending: str) -> str:
     """The checked path of a single result: `name`, or in a folder the input's name and `ending`."""
     if name != "-" and (os.path.isdir(name) or not os.path.basename(name)):
-        start = stem(os.path.join(name, ""), source)
-        outputs.claim(start, {ending: kind})
-        name = start + ending
+        name = stem(os.path.join(name, ""), source) + ending
     outputs.check(name)
     return name

@@ -13,7 +13,6 @@ import argparse
 
 from kmeans.analysis.fuzzy import fuzzy_c_means
 from kmeans.cli import console, inputs, options, saving
-from kmeans.formats.results.clusters import CLUSTERING_FILES
 from kmeans.provided.listing import format_listing
 
 
@@ -33,7 +32,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     stem = f"{saving.stem(args.name, args.file)}_soft_{args.metric}_{args.k}"
     with saving.outputs_for(args) as outputs:
-        outputs.claim(stem, CLUSTERING_FILES)
         outputs.check(f"{stem}.txt", f"{stem}_memberships.tsv", f"{stem}_centroids.tsv")
         data = inputs.load_input(args)
         with console.progress("clustering") as progress:

@@ -14,7 +14,7 @@ import argparse
 from kmeans.analysis.trees.clusters import tree_clusters
 from kmeans.analysis.trees.hierarchy import LINKAGES
 from kmeans.cli import console, inputs, options, saving
-from kmeans.formats.results.clusters import CLUSTERING_FILES, heatmap_notes
+from kmeans.formats.results.clusters import heatmap_notes
 from kmeans.provided.listing import format_listing
 
 
@@ -36,7 +36,6 @@ def run(args: argparse.Namespace) -> int:
     stem = f"{saving.stem(args.name, args.file)}_tree_{args.metric}_{args.k}"
     picture = f"{stem}_dendrogram.{args.format}"
     with saving.outputs_for(args) as outputs:
-        outputs.claim(stem, CLUSTERING_FILES)
         outputs.check(f"{stem}.txt", f"{stem}.cdt", f"{stem}.gtr", picture)
         data = inputs.load_input(args)
         with console.progress("merging") as progress:

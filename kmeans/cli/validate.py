@@ -14,7 +14,7 @@ import argparse
 import numpy as np
 
 from kmeans.analysis.trees.hierarchy import LINKAGES
-from kmeans.analysis.validation.assessment import FILES, Validation, validate
+from kmeans.analysis.validation.assessment import Validation, validate
 from kmeans.cli import console, inputs, options, saving
 from kmeans.engine.clustering import Clustering
 
@@ -41,8 +41,7 @@ def run(args: argparse.Namespace) -> int:
     stem = args.output and f"{saving.stem(args.output, args.file)}_validate"
     with saving.outputs_for(args, args.listing) as outputs:
         if stem:
-            outputs.claim(stem, FILES)
-            outputs.check(*(stem + ending.format(figure=args.format) for ending in FILES))
+            outputs.check(f"{stem}_silhouette.tsv", f"{stem}_silhouette.{args.format}")
         result = Clustering.from_listing(args.listing, inputs.load_input(args), args.metric)
         with console.progress("validating") as progress:
             found = validate(result, seed=args.seed, linkage=args.linkage, progress=progress)

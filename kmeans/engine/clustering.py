@@ -22,7 +22,7 @@ from kmeans.engine.threads import in_threads
 from kmeans.formats.outputs import Outputs, PathName
 from kmeans.formats.results import clusters as files
 from kmeans.formats.tables.table import Table
-from kmeans.provided.arrays import Floats, Ints
+from kmeans.provided.arrays import Floats, Ints, read_only
 from kmeans.provided.errors import InputError, plural, some
 from kmeans.provided.listing import Listing, format_listing, read_listing
 from kmeans.provided.text import source_name
@@ -122,10 +122,10 @@ class Clustering:
         chosen, rows = get_metric(metric), data.label_input_rows(matched.labels)
         data = load_dataset(data, metric=chosen)
         data = data.without(
-            rows[data.table_rows] < 0,
+            rows[data.input_rows] < 0,
             "are in no cluster of the listing" if method == "listing" else "have no label",
         )
-        labels, numbers, names = rows[data.table_rows], matched.numbers, matched.names
+        labels, numbers, names = rows[data.input_rows], matched.numbers, matched.names
         return cls(data, labels, len(numbers), chosen.name, method, parameters, numbers, names)
 
     @property
@@ -135,13 +135,13 @@ class Clustering:
 
     @property
     def labels(self) -> Ints:
-        """A cluster from 0 for each row of the table, or -1 if that gene is not clustered."""
+        """A cluster from 0 for each row that was given, or -1 if that gene is not clustered."""
         return self.data.label_input_rows(self.gene_labels)
 
     @cached_property
     def members(self) -> list[Ints]:
         """Each cluster's genes, as rows of `data`."""
-        return members_of(self.gene_labels, self.k)
+        return list(map(read_only, members_of(self.gene_labels, self.k)))
 
     @property
     def sizes(self) -> list[int]:
@@ -152,16 +152,27 @@ class Clustering:
         """The genes as the metric sees them."""
         return Points(self.data.values, self.metric)
 
-    @cached_property
+    @property
     def centroids(self) -> Floats:
-        """K x conditions: means or medoids, of z-scores under "pearson" and "spearman-avg"."""
+        """K x conditions: means or medoids, of z-scores under "pearson" and "spearman-avg".
+
+        Like `labels` and `distances` it is a copy, so editing it changes nothing else.
+        """
+        return self._centroids.copy()
+
+    @cached_property
+    def _centroids(self) -> Floats:
         unknown = np.full((self.k, self.data.values.shape[1]), np.nan)
         given = unknown if self.given_centroids is None else self.given_centroids
         return self.points.centroids(self.gene_labels, given)
 
-    @cached_property
+    @property
     def distances(self) -> Floats:
         """For each gene of `data`, the distance to its centroid."""
+        return self._distances.copy()
+
+    @cached_property
+    def _distances(self) -> Floats:
         return self.points.distances(self.gene_labels, self.centroids)
 
     @cached_property
@@ -262,7 +273,8 @@ class Clustering:
     ) -> list[str]:
         """Write `stem`.txt and the other files of the main command, and return their names.
 
-        Files of an earlier result under this stem are replaced or removed, and no others.
+        Unchanged files of an earlier result under this stem are replaced or removed. Any other
+        file in the way is moved aside, with a warning.
 
         Args:
             stem: The start of each file's name, such as "results/human_euclidean_5".
@@ -275,7 +287,9 @@ class Clustering:
         if not os.path.basename(stem):
             stem += f"clusters_{self.metric}_{self.k}"
         with outputs or Outputs([self.table.source]) as target:
-            target.claim(stem, files.CLUSTERING_FILES)
+            target.claim(stem, "clusters")
+            if not target.record:
+                files.allow_replacing_course_files(target, stem, listing)
             files.write_listing(target, stem, listing)
             if heatmaps:
                 is_large = self.data.values.size > 200_000

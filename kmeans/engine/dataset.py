@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import compress
 from typing import TypeAlias
 
@@ -12,7 +13,7 @@ import numpy as np
 
 from kmeans.engine.metrics import Metric, get_metric, is_flat, standardize
 from kmeans.formats.tables.conversion import TableLike, as_table
-from kmeans.formats.tables.table import RowNumbers, Table
+from kmeans.formats.tables.table import RowNumbers, Table, first_places
 from kmeans.gene import Gene
 from kmeans.provided.arguments import check_k
 from kmeans.provided.arrays import Bools, Floats, Ints
@@ -31,7 +32,7 @@ class Dataset:
     names: Sequence[str]
     values: Floats  # genes x conditions, with no cell missing
     table_rows: Ints  # for each gene, its row in `table`
-    gene_of_row: Ints  # for each row of `table`, its gene, or -1 if it is not clustered
+    gene_of_row: Ints  # for each row that was given, its gene, or -1 if it is not clustered
     missing: Bools | None = None  # the cells of `values` that were filled in
     unclustered: Sequence[str] = ()
     unclustered_rows: Sequence[int] = ()  # for each of those, its row in `table`
@@ -45,13 +46,20 @@ class Dataset:
     def gene(self, row: int) -> Gene:
         return Gene(self.names[row], self.values[row])
 
+    @cached_property
+    def input_rows(self) -> Ints:
+        """For each gene, the first of the given rows that holds it."""
+        return (
+            self.table_rows if self.table.row_of_input is None else first_places(self.gene_of_row)
+        )
+
     def label_input_rows(self, labels: Ints) -> Ints:
-        """Turn a label for each gene into a label for each row of the table."""
+        """Turn a label for each gene into a label for each row that was given."""
         return np.concatenate([labels, [-1]], dtype=np.intp).take(self.gene_of_row)
 
     def as_measured(self) -> Table:
         """Every gene once under its listed name, with nothing filled in; the unclustered last."""
-        if self.names is self.table.names:
+        if self.names is self.table.names and self.table.row_of_input is None:
             return self.table
         rows = np.concatenate([self.table_rows, np.array(self.unclustered_rows, np.intp)])
         return replace(self.table.with_rows(rows), names=[*self.names, *self.unclustered])
@@ -127,7 +135,7 @@ def distinct_genes(table: Table, missing_rule: str = "fill", for_shapes: bool = 
         table.names,
         table.values,
         rows,
-        rows,
+        table.for_input_rows(rows),
         missing_rule=missing_rule,
         for_shapes=for_shapes,
     )
@@ -144,7 +152,7 @@ def distinct_genes(table: Table, missing_rule: str = "fill", for_shapes: bool = 
         names=names,
         values=table.values[kept] if repeats else table.values,
         table_rows=kept,
-        gene_of_row=np.searchsorted(kept, first_rows),
+        gene_of_row=table.for_input_rows(np.searchsorted(kept, first_rows)),
         notes=_note("repeated rows, counted once", repeats)
         + _note("repeated names with other values, renamed", renamed),
     )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -13,12 +12,11 @@ import numpy as np
 
 from kmeans.engine.dataset import Dataset
 from kmeans.engine.metrics import is_flat
+from kmeans.formats.labels import parse_labels
 from kmeans.formats.results.tsv import from_text
 from kmeans.provided.arrays import Ints
 from kmeans.provided.errors import InputError, plural, some
 from kmeans.provided.listing import NOT_CLUSTERED, Listing
-
-_NO_LABEL = {"", "None", "nan", "<NA>"}
 
 
 class GeneLabels(NamedTuple):
@@ -35,14 +33,10 @@ def match_labels(data: Dataset, labels: Any) -> GeneLabels:
         labels = _by_name(data, list(labels), list(labels.values()))
     elif hasattr(labels, "iloc"):
         labels = _by_name(data, labels.index.tolist(), labels.to_numpy(object, na_value=None))
-    elif hasattr(labels, "tolist") and type(labels) is not np.ndarray:  # masked, or from pandas
-        labels = labels.tolist()
-    # NumPy would turn a NaN in a list of names into the name "nan".
-    given = np.asarray(labels, object if isinstance(labels, list | tuple) else None)
-    rows = len(data.gene_of_row)
+    given, rows = parse_labels(labels), len(data.gene_of_row)
     if given.shape not in ((rows,), (len(data),)):
         raise InputError(f"need a label for each of {rows} rows, but the shape is {given.shape}")
-    return _numbered(given[data.table_rows] if len(given) == rows else given, rows)
+    return _numbered(given[data.input_rows] if len(given) == rows else given, rows)
 
 
 def match_listing(data: Dataset, listing: Listing, source: str, may_omit: bool) -> GeneLabels:
@@ -94,7 +88,7 @@ def _by_name(data: Dataset, keys: list[Any], labels: Any) -> Any:
     label_of = dict(zip(names, labels))
     absent = [name for name in data.names if name not in label_of]
     if absent:  # the keys may be a DataFrame's row numbers, in any order
-        index, count = data.table.row_index, len(data.table.names)
+        index, count = data.table.input_index, len(data.gene_of_row)
         rows = list(map(str, range(max(count, len(keys))) if index is None else index.tolist()))
         if names == rows:
             return np.array(labels, object)
@@ -108,13 +102,9 @@ def _by_name(data: Dataset, keys: list[Any], labels: Any) -> Any:
 
 
 def _numbered(labels: Any, rows: int) -> GeneLabels:
-    if labels.dtype.kind not in "iuf":
-        cells = [None if str(cell) in _NO_LABEL else cell for cell in labels]
-        try:  # Scanpy's labels are "0", "1" and so on
-            labels = np.array([math.nan if cell is None else float(cell) for cell in cells])
-        except (TypeError, ValueError):
-            return _named([None if cell is None else str(cell) for cell in cells])
-    numbers = np.nan_to_num(labels.astype(np.float64), nan=-1)
+    if labels.dtype.kind == "U":
+        return _named(labels.tolist())
+    numbers = labels.astype(np.float64)
     if (numbers % 1).any() or numbers.min() < -1 or not 0 <= numbers.max() < 2**53:
         raise InputError("labels must be names or whole numbers, with -1 for a row to leave out")
     whole = numbers.astype(np.intp)
@@ -126,10 +116,10 @@ def _numbered(labels: Any, rows: int) -> GeneLabels:
     return GeneLabels(places, (used + 1 - first).tolist(), [""] * len(used))
 
 
-def _named(cells: list[str | None]) -> GeneLabels:
+def _named(cells: list[str]) -> GeneLabels:
     """Clusters in the order of their names, with `c2` before `c10`."""
-    distinct = sorted({cell for cell in cells if cell is not None})
+    distinct = sorted(set(cells) - {""})
     names = sorted(distinct, key=lambda name: re.sub(r"\d+", lambda run: run[0].zfill(20), name))
-    place: dict[str | None, int] = {name: label for label, name in enumerate(names)}
+    place = {name: label for label, name in enumerate(names)}
     labels = np.array([place.get(cell, -1) for cell in cells], np.intp)
     return GeneLabels(labels, range(1, len(names) + 1), [" ".join(name.split()) for name in names])

@@ -15,7 +15,7 @@ from kmeans.engine.nearest import CloseCalls, NearestSearch
 from kmeans.engine.points import Points
 from kmeans.engine.rows import members_of
 from kmeans.formats.tables.conversion import as_table
-from kmeans.formats.tables.table import RowNumbers, Table
+from kmeans.formats.tables.table import RowNumbers, Table, first_places
 from kmeans.provided.arrays import Floats, Ints, as_matrix, max_abs
 from kmeans.provided.errors import InputError, plural, some
 from kmeans.provided.rows import unique_names
@@ -36,8 +36,11 @@ def centroids(values: Data, labels: Any, metric: str | Metric = "euclidean") -> 
     table = as_table(values)
     rows = np.arange(len(table.values))
     if hasattr(labels, "keys"):
-        labels = match_labels(Dataset(table, table.names, table.values, rows, rows), labels).labels
+        data = Dataset(table, table.names, table.values, rows, table.for_input_rows(rows))
+        labels = match_labels(data, labels).labels
     numbers = np.asarray(labels)
+    if table.row_of_input is not None and numbers.shape == table.row_of_input.shape:
+        numbers = numbers[first_places(table.row_of_input)]
     if numbers.shape != rows.shape:
         raise InputError(f"need a label a row, but there are {len(rows)} rows and {numbers.shape}")
     if numbers.dtype.kind not in "iu" or numbers.min() < -1 or numbers.max() < 0:
@@ -61,8 +64,8 @@ def assign(values: Data, centroids: Data, metric: str | Metric = "euclidean") ->
     >>> assign([[0, 1], [8, 8]], [[1, 2], [9, 9]], "euclidean").tolist()
     [0, 1]
     """
-    means, chosen = as_table(centroids), get_metric(metric)
-    matrix = in_condition_order(as_table(values), means.conditions)
+    table, means, chosen = as_table(values), as_table(centroids), get_metric(metric)
+    matrix = in_condition_order(table, means.conditions)
     chosen.check(matrix.shape[1])
     real = np.flatnonzero(~np.isnan(means.values).all(axis=1))
     usable = as_matrix(means.values[real], "centroids")
@@ -78,7 +81,7 @@ def assign(values: Data, centroids: Data, metric: str | Metric = "euclidean") ->
                 labels[rows] = real[nearest_centroids(points, usable[:, has])]
     if chosen.standardizes:
         labels[is_flat(matrix)] = -1
-    return labels
+    return table.for_input_rows(labels)
 
 
 def nearest_centroids(points: Points, centroids: Floats) -> Ints:

@@ -43,7 +43,6 @@ MIN_FPS, MAX_FPS = 0.1, 50  # browsers slow down a GIF that is any faster
 _DPI = 110
 _TOP, _SIZES_WIDTH = 1.0, 1.55
 _LAST_FRAME_SECONDS = 2.5
-_SIGNATURE = b"gene-kmeans animate"
 
 Painter = Callable[[Frame], None]
 
@@ -102,12 +101,6 @@ def check_film(path: str, k: int, fps: float) -> str:
     if k > MAX_CLUSTERS:
         raise InputError(f"K is {k}, but a frame holds {MAX_CLUSTERS} clusters; use a smaller K")
     return suffix
-
-
-def is_film(path: str) -> bool:
-    """Whether this file is a GIF that `animate` wrote."""
-    with open(path, "rb") as file:
-        return _SIGNATURE in file.read(2048)
 
 
 def _draw_rounds(
@@ -271,7 +264,7 @@ def _gif(view: ClusterView, pictures: Iterator[Image.Image], fps: float) -> byte
     frames = [picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures]
     durations = [1000 / fps] * (len(frames) - 1) + [1000 * max(1 / fps, _LAST_FRAME_SECONDS)]
     file = io.BytesIO()
-    settings = {"duration": durations, "loop": 0, "optimize": False, "comment": _SIGNATURE}
+    settings = {"duration": durations, "loop": 0, "optimize": False}
     frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], **settings)
     return file.getvalue()
 

@@ -16,26 +16,12 @@ from kmeans.figures.layout import Size
 from kmeans.figures.overviews import overview
 from kmeans.figures.style import figure_bytes
 from kmeans.formats.outputs import Outputs, PathName
-from kmeans.formats.results import kinds
 from kmeans.formats.results.treeview import pcl_pieces
 from kmeans.formats.results.tsv import format_tsv
-from kmeans.formats.results.workbook import format_workbook, is_workbook
+from kmeans.formats.results.workbook import format_workbook
 from kmeans.formats.tables.conversion import TableLike
 from kmeans.provided.listing import format_listing
 
-FILES = {
-    "report.html": kinds.starts_with(r"(?i)<!doctype html>.*k-?means"),
-    "overview.pdf": kinds.is_figure,
-    "clusters.tsv": kinds.has_header("cluster", "genes|samples", "silhouette"),
-    "genes.tsv": kinds.has_header("gene", "symbol", "cluster", "silhouette|difference"),
-    "all_genes.tsv": kinds.has_header("gene", "symbol", "cluster", "mean"),
-    "terms.tsv": kinds.has_header("cluster", "comparison"),
-    "sample_summary.tsv": kinds.starts_with(r"sample\t(cluster\tsilhouette|total)\s"),
-    "supplement.xlsx": is_workbook,
-    "prepared.pcl": kinds.has_header("UNIQID", "NAME", "GWEIGHT"),
-    "clusters_{name}_{n}.txt": kinds.is_listing,
-    "methods.txt": kinds.starts_with(r"Methods\n.*gene-kmeans"),
-}
 VIEW_OPTIONS = ("bars", "mark", "shapes", "unit")
 SHOWN_MARKERS = 12
 SHEETS = {
@@ -71,21 +57,15 @@ def analyze(
         return analyze_table(data, **options)
     paths = [each for each in (data, *options.values()) if isinstance(each, str | os.PathLike)]
     with outputs or Outputs(paths) as outputs:
-        folder = claim_folder(outputs, output)
+        folder = os.path.join(output, "")
+        outputs.claim(folder, "analyze")
+        outputs.check(folder + "methods.txt", folder + "supplement.xlsx")
         found = analyze_table(data, **options)
         paragraph = methods(found, f"gene-kmeans {kmeans.__version__}")
         files = _cluster_files(found, paragraph, command, size, view)
         for name, content in (files | _table_files(found, paragraph, command)).items():
             outputs.write(folder + name, content)
     return found
-
-
-def claim_folder(outputs: Outputs, output: PathName) -> str:
-    """Fail now if the results could not be written there. Returns how their paths start."""
-    folder = os.path.join(output, "")
-    outputs.claim(folder, FILES)
-    outputs.check(*(folder + name for name in FILES if "{" not in name))
-    return folder
 
 
 def _cluster_files(
@@ -99,7 +79,7 @@ def _cluster_files(
     known = {name.casefold() for name in clustered}
     marks = [view["mark"]] if isinstance(view.get("mark"), str) else view.get("mark", ())
     if absent := [name for name in marks if name.casefold() not in known]:
-        prepared.cautions.append(f"Not marked, as not among the clustered: {', '.join(absent)}.")
+        prepared.caution(f"Not marked, as not among the clustered: {', '.join(absent)}.")
         view = view | {"mark": [name for name in marks if name not in absent]}
     remarks = list(prepared.cautions)
     if keys := [key for key in (prepared.group, prepared.by, *prepared.batch) if key]:

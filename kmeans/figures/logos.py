@@ -18,28 +18,8 @@ from numpy.typing import ArrayLike
 from kmeans.analysis.enrichment.hypergeometric import format_p
 from kmeans.analysis.motifs.search import ClusterMotifs, MotifSearch
 from kmeans.figures.style import new_figure, plain, save_figure
-from kmeans.formats.outputs import Kind, Outputs, PathName
-from kmeans.formats.results import kinds
-from kmeans.provided.text import read_text
+from kmeans.formats.outputs import Outputs, PathName
 
-
-def _is_earlier_fasta(path: str) -> bool:
-    """Users call their own files yeast_upstream_500.fasta, so the earlier table must vouch."""
-    stem, _, number = path.removesuffix(".fasta").rpartition("_upstream_")
-    if not (os.path.isfile(table := stem + ".tsv") and MOTIF_FILES[".tsv"](table)):
-        return False
-    too_few_for_a_motif = kinds.starts_with(r"(>[^>]*){1,3}$")
-    return f"\n{number}\t" in read_text(table) or too_few_for_a_motif(path)
-
-
-MOTIF_FILES: dict[str, Kind] = {
-    ".tsv": kinds.has_header("cluster", "rank", "consensus"),
-    ".meme": kinds.starts_with(r"MEME version 4\n\nALPHABET= ACGT\n[^M]*(MOTIF cluster\d+_1 |$)"),
-    "_sites.tsv": kinds.has_header("cluster", "rank", "gene", "start"),
-    "_no_sequence.tsv": kinds.starts_with("cluster\tgene\n"),
-    "_upstream_{n}.fasta": _is_earlier_fasta,
-    "_logos_{n}.{figure}": kinds.is_figure,
-}
 BASE_COLOURS = {"A": "#009E73", "C": "#0072B2", "G": "#E69F00", "T": "#D55E00"}
 _LETTER_WIDTH = 0.94
 _MIN_VISIBLE_BITS = 0.005
@@ -114,7 +94,7 @@ def save_motifs(
     """
     stem = os.fspath(stem)
     with outputs or Outputs() as files:
-        files.claim(stem, MOTIF_FILES)
+        files.claim(stem, "motifs")
         for ending, text in search.files().items():
             files.write(stem + ending, text)
         for cluster in search.clusters:

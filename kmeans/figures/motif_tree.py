@@ -11,14 +11,8 @@ from kmeans.analysis.motifs.families import MotifTree
 from kmeans.figures.dendrogram import draw_tree
 from kmeans.figures.style import INK, QUIET_INK, cluster_colour, new_figure, plain, save_figure
 from kmeans.formats.outputs import Outputs, PathName
-from kmeans.formats.results import kinds
 from kmeans.provided.errors import InputError
 
-MOTIF_TREE_FILES = {
-    "_motif_tree.{figure}": kinds.is_figure,
-    "_motif_families.tsv": kinds.has_header("motif", "family", "label"),
-    "_motif_merges.tsv": kinds.has_header("merge", "left", "right"),
-}
 MAX_LABEL_LENGTH = 110
 MAX_INCHES = 200
 _TREE_INCHES, _MARGIN_INCHES = 5.0, 0.6
@@ -93,7 +87,7 @@ def save_motif_tree(
     """
     stem, figure = os.fspath(stem), motif_tree_figure(motifs, rows_per_inch, last)
     with outputs or Outputs() as files:
-        files.claim(stem, MOTIF_TREE_FILES)
+        files.claim(stem, "motif-tree")
         save_figure(files, f"{stem}_motif_tree.{format}", figure)
         for ending, text in motifs.files().items():
             files.write(stem + ending, text)

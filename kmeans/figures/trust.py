@@ -9,7 +9,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from kmeans.analysis.validation import assessment, choice_of_k
 from kmeans.analysis.validation.assessment import Validation
 from kmeans.analysis.validation.choice_of_k import KChoice
 from kmeans.analysis.validation.verdicts import STRONG
@@ -26,7 +25,7 @@ def save_choice(
 ) -> None:
     """Write what `choose_k` found as `stem`.tsv and a figure, alone or with other `outputs`."""
     with outputs or Outputs() as files:
-        files.claim(stem, choice_of_k.FILES)
+        files.claim(stem, "choose-k")
         files.write(f"{stem}.tsv", choice.table())
         style.save_figure(files, f"{stem}.{format}", choice_figure(choice))
 
@@ -39,7 +38,7 @@ def save_validation(
     if validation.strengths:
         drawings["strength"] = strength_figure
     with outputs or Outputs([validation.result.table.source]) as files:
-        files.claim(stem, assessment.FILES)
+        files.claim(stem, "validate")
         for name, text in validation.tables().items():
             files.write(f"{stem}_{name}.tsv", text)
             if name in drawings:

@@ -9,8 +9,8 @@ from contextlib import suppress
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
+from kmeans.formats.tables.files import read_cells
 from kmeans.formats.tables.numbers import cell_text
-from kmeans.formats.tables.reader import read_cells
 from kmeans.provided.errors import InputError, some
 from kmeans.provided.text import source_name
 

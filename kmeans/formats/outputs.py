@@ -1,23 +1,23 @@
-"""Write a result's files together or not at all, and never over an input or a user's own file."""
+"""Write a result's files together or not at all, and lose none of the user's own."""
 
 from __future__ import annotations
 
 import errno
+import itertools
 import os
-import re
 import signal
 import stat
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from typing import IO
+from typing import IO, NamedTuple
 
+from kmeans.formats.record import Entry, add_to_record, file_hash, read_record
+from kmeans.formats.warning import warn
 from kmeans.provided.errors import InputError
 
 PathName = str | os.PathLike[str]
-Kind = Callable[[str], bool]  # whether the file at this path is an earlier result of some kind
 STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-_PLACEHOLDERS = {"n": r"\d+", "name": ".+", "figure": "(?:png|svg|pdf)"}
 _ADVICE = {
     errno.ENOSPC: "free some space",
     errno.ENAMETOOLONG: "choose a shorter name",
@@ -25,22 +25,36 @@ _ADVICE = {
 }
 
 
+class _Change(NamedTuple):
+    name: str  # as the user gave it
+    draft: str | None  # which holds the new contents; None if the file is only to go
+
+
 class Outputs:
     """Files are written as drafts, and moved into place when the outermost `with` succeeds.
+
+    A file in the way is replaced only if the folder's record shows that we wrote those very bytes.
+    Any other is moved aside, as kept_NAME.
 
     Args:
         inputs: Files that must not be replaced; "-" is standard input.
         keep_because: If given, an existing file with other contents is an error with this reason.
+        record: Whether to add the new files to the record, and remove those of an earlier run.
     """
 
-    def __init__(self, inputs: Iterable[PathName | None] = (), keep_because: str = "") -> None:
+    def __init__(
+        self, inputs: Iterable[PathName | None] = (), keep_because: str = "", record: bool = True
+    ) -> None:
+        self.record = record
         self.written: list[str] = []
         self.removed: list[str] = []
+        self.notes: list[str] = []  # of the files that were moved aside
         self._inputs = [found for path in inputs if path and (found := _input_status(path))]
         self._keep_because = keep_because
-        self._claims: dict[tuple[str, str], Mapping[str, Kind]] = {}  # by folder and stem
-        self._drafts: dict[str, tuple[str, str]] = {}  # by real path: the name given, and the draft
-        self._stale: dict[str, None] = {}  # earlier results, in order
+        self._results: dict[str, str] = {}  # by the real path with which their files start
+        self._changes: dict[str, _Change] = {}  # by real path
+        self._replaceable: set[str] = set()
+        self._records: dict[str, dict[str, Entry]] = {}  # by folder
         self._new_folders: list[str] = []
         self._depth = 0
 
@@ -57,38 +71,27 @@ class Outputs:
                 if failure is None:
                     self._commit()
             finally:
-                for _, draft in self._drafts.values():
-                    with suppress(OSError):
-                        os.remove(draft)
-                for folder in reversed(self._new_folders):
-                    with suppress(OSError):  # unless it is empty
-                        os.rmdir(folder)
+                self._clean_up()
+        for note in self.notes:
+            warn(note)
 
-    def claim(self, stem: PathName, kinds: Mapping[str, Kind]) -> None:
-        """Declare every file that a result can have under names derived from `stem`.
-
-        An existing file of such a name is replaced only if it is of that kind. Those of that kind
-        that are not written again are removed. Fails at once if the folder cannot be written.
+    def claim(self, stem: PathName, command: str) -> None:
+        """Make the files that start with `stem` one result, which replaces the earlier one.
 
         Args:
             stem: The start of each name, or a folder followed by a separator.
-            kinds: For each ending, a test from `results.kinds`. In an ending, `{n}` stands for a
-                number, `{name}` for any text, and `{figure}` for png, svg or pdf.
+            command: What makes them. Results of other commands may share the stem.
         """
-        stem = os.fspath(stem)
-        first = stem + next(iter(kinds)).format(n=1, name="1", figure="png")
         folder, start = os.path.split(stem)
-        key = os.path.abspath(folder), start
-        self._claims[key] = {**self._claims.get(key, {}), **kinds}
-        with _explained(first):
-            self._probe(first)
-            names = sorted(name for name in os.listdir(folder or ".") if name.startswith(start))
-        for name in (os.path.join(folder, name) for name in names):
-            if name not in self._stale and _holds_data(name) and not self._is_input(name):
-                with _explained(name):
-                    if any(is_of_kind(name) for is_of_kind in self._kinds_of(name)):
-                        _check_writable(name)
-                        self._stale[name] = None
+        real_folder, result = os.path.realpath(folder), f"{command} {start}".strip()
+        self._results[os.path.join(real_folder, start)] = result
+        if not self.record or self._keep_because:
+            return
+        for name, entry in read_record(real_folder).items():
+            path = os.path.join(folder, name)
+            with _explained(path):
+                if entry.result == result and self._is_ours(os.path.join(real_folder, name)):
+                    self.remove(path)  # unless it is written again
 
     def check(self, *paths: PathName | None) -> None:
         """Fail now, rather than after long work, if one of these files could not be written."""
@@ -96,6 +99,16 @@ class Outputs:
             with _explained(name):
                 if self._check_target(name):
                     self._probe(name)
+
+    def allow_replacing(self, path: PathName) -> None:
+        """The caller knows that nothing is lost with the file that is there now."""
+        self._replaceable.add(os.path.realpath(path))
+
+    def remove(self, path: PathName) -> None:
+        """Leave no file under this name, unless it is an input."""
+        name = os.fspath(path)
+        if os.path.isfile(name) and not self._is_input(name):
+            self._changes.setdefault(os.path.realpath(name), _Change(name, None))
 
     def write(self, path: PathName, content: str | bytes) -> None:
         with self.open(path) as file:
@@ -106,13 +119,14 @@ class Outputs:
         name = draft = os.fspath(path)
         with _explained(name):
             if self._check_target(name):
-                if (target := os.path.realpath(name)) in self._drafts:
+                target = os.path.realpath(name)
+                if target in self._changes and self._changes[target].draft:
                     raise InputError(f"two results would be written to {name}; name them apart")
                 draft = self._draft_beside(target)
-                self._drafts[target] = name, draft
+                self._changes[target] = _Change(name, draft)
             with open(draft, "wb") as file:
                 yield file
-            if self._keep_because and _holds_data(name) and _read(name) != _read(draft):
+            if self._keep_because and _holds_data(name) and file_hash(name) != file_hash(draft):
                 raise InputError(
                     f"{name} holds a different result and is kept: {self._keep_because}"
                 )
@@ -126,30 +140,26 @@ class Outputs:
             return not os.path.exists(name)
         if self._is_input(name):
             raise InputError(f"the result {name} would replace the input; choose another name")
-        is_free = name in self._stale or not _holds_data(name) or is_redirected_to(name)
-        kinds = [] if is_free else self._kinds_of(name)
-        if kinds and not any(is_of_kind(name) for is_of_kind in kinds):
-            raise InputError(
-                f"{name} is not an earlier result of this kind, and is kept; "
-                "move it, or choose another name for the results"
-            )
         if not is_redirected_to(name):
-            _check_writable(name)
+            # This fails if the file is read-only, or on Windows open in a program such as Excel.
+            os.close(os.open(name, os.O_WRONLY))
         return True
-
-    def _kinds_of(self, path: str) -> list[Kind]:
-        """What a file of this name was claimed to be, if anything."""
-        place, name = os.path.split(os.path.abspath(path))
-        return [
-            kind
-            for (folder, start), kinds in self._claims.items()
-            if folder == place and name.startswith(start)
-            for ending, kind in kinds.items()
-            if _fits(name[len(start) :], ending)
-        ]
 
     def _is_input(self, name: str) -> bool:
         return any(os.path.samestat(os.stat(name), status) for status in self._inputs)
+
+    def _is_ours(self, target: str) -> bool:
+        """Whether the record has this file as it is now."""
+        folder, name = os.path.split(target)
+        if folder not in self._records:
+            self._records[folder] = read_record(folder)
+        entry = self._records[folder].get(name)
+        return entry is not None and os.path.isfile(target) and entry.sha256 == file_hash(target)
+
+    def _would_be_lost(self, target: str, draft: str | None) -> bool:
+        if not _holds_data(target) or target in self._replaceable or self._is_ours(target):
+            return False
+        return draft is None or file_hash(draft) != file_hash(target)
 
     def _probe(self, name: str) -> None:
         draft = self._draft_beside(os.path.realpath(name))
@@ -171,35 +181,52 @@ class Outputs:
                 os.mkdir(folder)
 
     def _commit(self) -> None:
-        stale = [name for name in self._stale if os.path.realpath(name) not in self._drafts]
-        stale = [name for name in stale if not (self._keep_because or is_redirected_to(name))]
-        backups = []
+        """Make every change or, if one fails, none."""
+        old_files, removed, notes = [], [], []
         with ExitStack() as undo:
-
-            def move(source: str, destination: str) -> None:
-                os.replace(source, destination)
-                undo.callback(os.replace, destination, source)
-
-            def set_aside(path: str) -> None:
-                backup = self._draft_beside(os.path.abspath(path))
-                with suppress(FileNotFoundError):
-                    move(path, backup)
-                    backups.append(backup)
-
-            for name in stale:
-                with _explained(name, "remove"):
-                    set_aside(name)
-            for target, (name, draft) in self._drafts.items():
-                with _explained(name):
-                    with suppress(OSError):  # a new file has no permissions to inherit
-                        os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
-                    set_aside(target)
-                    move(draft, target)
+            for target, (name, draft) in self._changes.items():
+                with _explained(name, "write" if draft else "remove"):
+                    if draft:
+                        with suppress(OSError):  # a new file has no permissions to inherit
+                            os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
+                    if self._would_be_lost(target, draft):
+                        kept = _name_to_keep(target)
+                        _move(target, kept, undo)
+                        kept_as = os.path.basename(kept)
+                        notes.append(f"{name} may hold your own work, so it is kept as {kept_as}")
+                    elif os.path.exists(target):
+                        old_files.append(self._draft_beside(target))
+                        _move(target, old_files[-1], undo)
+                        if not draft:
+                            removed.append(name)
+                    if draft:
+                        _move(draft, target, undo)
             undo.pop_all()
-        self.removed = stale
-        for backup in backups:
+        self.removed, self.notes = removed, notes
+        for path in old_files:
             with suppress(OSError):
-                os.remove(backup)
+                os.remove(path)
+        if self.record:
+            self._record_new_files()
+
+    def _record_new_files(self) -> None:
+        entries: dict[str, dict[str, Entry]] = {}
+        for target, change in self._changes.items():
+            if change.draft:
+                folder, name = os.path.split(target)
+                stem = max(filter(target.startswith, self._results), key=len, default="")
+                entry = Entry(file_hash(target), self._results.get(stem, ""))
+                entries.setdefault(folder, {})[name] = entry
+        for folder, added in entries.items():
+            add_to_record(folder, added, self._draft_beside(os.path.join(folder, "")))
+
+    def _clean_up(self) -> None:
+        for draft in filter(None, (change.draft for change in self._changes.values())):
+            with suppress(OSError):
+                os.remove(draft)
+        for folder in reversed(self._new_folders):
+            with suppress(OSError):  # unless it is empty
+                os.rmdir(folder)
 
 
 def is_redirected_to(path: PathName) -> bool:
@@ -209,11 +236,16 @@ def is_redirected_to(path: PathName) -> bool:
     return False
 
 
-def _fits(text: str, ending: str) -> bool:
-    if "{" not in ending:
-        return text == ending
-    pattern = re.escape(ending).replace(r"\{", "{").replace(r"\}", "}").format_map(_PLACEHOLDERS)
-    return re.fullmatch(pattern, text) is not None
+def _move(source: str, destination: str, undo: ExitStack) -> None:
+    os.replace(source, destination)
+    undo.callback(os.replace, destination, source)
+
+
+def _name_to_keep(path: str) -> str:
+    """The first free one of kept_NAME, kept2_NAME and so on, which end as NAME does."""
+    folder, name = os.path.split(path)
+    paths = (os.path.join(folder, f"kept{n if n > 1 else ''}_{name}") for n in itertools.count(1))
+    return next(path for path in paths if not os.path.lexists(path))
 
 
 def _input_status(path: PathName) -> os.stat_result | None:
@@ -222,18 +254,8 @@ def _input_status(path: PathName) -> os.stat_result | None:
     return None
 
 
-def _check_writable(name: str) -> None:
-    """Fails if the file is read-only, or on Windows open in a program such as Excel."""
-    os.close(os.open(name, os.O_WRONLY))
-
-
 def _holds_data(name: str) -> bool:
     return os.path.isfile(name) and os.path.getsize(name) > 0
-
-
-def _read(name: str) -> bytes:
-    with open(name, "rb") as file:
-        return file.read()
 
 
 @contextmanager

@@ -2,23 +2,29 @@
 
 from __future__ import annotations
 
-import difflib
 import os
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
+from kmeans.formats.tables.files import read_cells
+from kmeans.formats.tables.grid import Listed
+from kmeans.formats.tables.headings import starts_header
 from kmeans.formats.tables.numbers import cell_text
-from kmeans.formats.tables.reader import read_cells
 from kmeans.provided.errors import InputError, plural, some
 from kmeans.provided.rows import unique_names
 from kmeans.provided.text import source_name
 
 Cells = list[list[str]]
+Matches = Callable[[Sequence[str]], int]  # how many of the table's samples these cells name
+# The path of a sheet or a CLS file; a DataFrame; a Series or dict from sample to group; or a list
+# of groups in the table's order, or a dict of such lists.
+SheetLike: TypeAlias = Any
 MAX_CELLS = 500_000
-BLANKS = {"NA", "N/A", "#N/A", "NaN", "nan", "null"}
+BLANKS = {"NA", "N/A", "#N/A", "NaN", "nan"}  # but `null` is a genotype, and `None` a treatment
+_OF_RUNS = re.compile(r"(?i)lane|run|flow.?cell|fastq|bam|file|seq.?(platform|center)|instrument")
 _FILE_PARTS = re.compile(
     r"(?i)^.*[/\\](?=.*\.\w+$)|([._]?aligned|[._]sorted)?(\.(sortedbycoord|out|bam|sam|cel|gz))+$"
 )
@@ -29,32 +35,58 @@ class SampleSheet(NamedTuple):
     unused: list[str]  # the sheet's samples that are no condition
 
 
-def read_sample_sheet(
-    samples: Any, conditions: Sequence[str], optional: Collection[str] = ()
-) -> SampleSheet:
-    """Match a sheet to a table's conditions.
+class LoadedSheet(NamedTuple):
+    """A sheet before it is matched to a table, so that a pipe is read only once."""
 
-    Args:
-        samples: The path of a sheet or a CLS file; a DataFrame; a Series or dict from sample to
-            group; or a dict from a heading to a list with a value for each condition.
-        conditions: The table's conditions.
-        optional: Conditions that the sheet may lack.
-    """
+    source: str
+    rows: Cells  # of a sheet that names the samples
+    by_position: Mapping[str, Any] | None = None  # or else its columns, in the table's order
+
+
+def load_sheet(samples: SheetLike) -> LoadedSheet:
+    if isinstance(samples, LoadedSheet):
+        return samples
     if isinstance(samples, str | os.PathLike):
         source, rows = source_name(samples), read_cells(samples)
-        if (classes := _read_cls(rows, source)) is not None:
-            return _by_position(classes, conditions, source)
-        return _by_name(rows, conditions, optional, source)
+        if (cells := sum(map(len, rows))) > MAX_CELLS:
+            raise InputError(f"{source} has {cells:,} cells, too many for a sample sheet")
+        return LoadedSheet(source, rows, _read_cls(rows, source))
     if hasattr(samples, "to_csv"):
         frame = samples.to_frame(samples.name or "group") if samples.ndim == 1 else samples
-        cells = [["", *frame.columns], *frame.itertuples()]
+        table = [["", *frame.columns], *frame.itertuples()]
     elif not isinstance(samples, Mapping):
-        return _by_position({"group": samples}, conditions, "`samples`")
+        return LoadedSheet("`samples`", [], {"group": samples})
     elif any(isinstance(each, str) or not hasattr(each, "__len__") for each in samples.values()):
-        cells = [("", "group"), *samples.items()]
+        table = [("", "group"), *samples.items()]
     else:
-        return _by_position(samples, conditions, "`samples`")
-    return _by_name([list(map(cell_text, row)) for row in cells], conditions, optional, "`samples`")
+        return LoadedSheet("`samples`", [], samples)
+    return LoadedSheet("`samples`", [list(map(cell_text, row)) for row in table])
+
+
+def listed_in(samples: SheetLike) -> Listed | None:
+    """The function that says which of a table's headings the sheet names as samples."""
+    if samples is None or (sheet := load_sheet(samples)).by_position is not None:
+        return None
+
+    def listed(header: Sequence[str]) -> set[str]:
+        find = _finder(header)
+        lines = [*sheet.rows, *zip_longest(*sheet.rows, fillvalue="")]
+        names = max(lines, key=lambda cells: len(set(map(find, cells)) - {None}))
+        # Its first cell may be a heading that both share, such as `id`.
+        first = [] if starts_header(names[0]) else names[:1]
+        return set(filter(None, map(find, [*first, *names[1:]])))
+
+    return listed
+
+
+def read_sample_sheet(
+    samples: SheetLike, conditions: Sequence[str], optional: Collection[str] = ()
+) -> SampleSheet:
+    """Match a sheet to a table's conditions, of which it may lack the `optional` ones."""
+    sheet = load_sheet(samples)
+    if sheet.by_position is not None:
+        return _by_position(sheet.by_position, conditions, sheet.source)
+    return _by_name(sheet.rows, conditions, optional, sheet.source)
 
 
 def _read_cls(rows: Cells, source: str) -> dict[str, list[str]] | None:
@@ -93,57 +125,71 @@ def _by_position(columns: Mapping[str, Any], conditions: Sequence[str], source: 
 def _by_name(
     rows: Cells, conditions: Sequence[str], optional: Collection[str], source: str
 ) -> SampleSheet:
-    if (cells := sum(map(len, rows))) > MAX_CELLS:
-        raise InputError(f"{source} has {cells:,} cells, too many for a sample sheet")
     if repeated := [name for name, uses in Counter(conditions).items() if uses > 1]:
         raise InputError(
             f"the table has several columns called {repeated[0]!r}, which {source} cannot tell "
             "apart; give each its own name"
         )
     find = _finder(conditions)
-
-    def matches(cells: Sequence[str]) -> int:
-        return len(set(map(find, cells)) - {None})
-
-    rows = _from_header_on(rows, matches)
-    columns = [list(column) for column in zip_longest(*rows, fillvalue="")]
-    if max(map(matches, rows)) > max(map(matches, columns)):  # the samples are columns
-        columns = [row + [""] * (len(columns) - len(row)) for row in rows]
-    ids = max(columns, key=matches)
-    if not matches(ids):
-        ids = [cell for column in columns for cell in column]
-    columns = [column for column in columns if column is not ids and any(column[1:])]
+    ids, columns = _ids_and_columns(rows, lambda cells: len(set(map(find, cells)) - {None}))
     has_header = find(ids[0]) is None
+    rows_of: dict[str, list[int]] = {}
+    for row, cell in enumerate(ids):
+        if name := find(cell):
+            rows_of.setdefault(name, []).append(row)
 
-    position: dict[str | None, int] = {}
-    for row, name in enumerate(map(find, ids)):
-        first = position.setdefault(name, row)
-        if name and any(column[first] != column[row] for column in columns):
-            raise InputError(f"{source} lists {name} twice, with different values; keep one")
     unused = [cell for cell in ids[has_header:] if cell and not find(cell) and cell[0] != "#"]
-    if absent := [name for name in conditions if name not in position and name not in optional]:
-        nearest = difflib.get_close_matches(absent[0], (unused or ids)[:5000], n=1, cutoff=0)
+    if absent := [name for name in conditions if name not in rows_of and name not in optional]:
+        from difflib import get_close_matches
+
+        nearest = get_close_matches(absent[0], (unused or ids)[:5000], n=1, cutoff=0)
         raise InputError(
             f"{source} lacks {plural(len(absent), 'sample')} of the table ({some(absent)}). The "
             f"name nearest to {absent[0]!r} is {nearest[0]!r}; fix the name, or leave the sample "
             "out with `drop_conditions`"
         )
+    columns = [column for column in columns if _is_of_samples(column, rows_of, source)]
     if not columns:
         raise InputError(f"{source} only names the samples; add a column with their groups")
     untitled = ["group"] if len(columns) == 1 else [f"column{n + 2}" for n in range(len(columns))]
     keys = [(has_header and column[0]) or key for column, key in zip(columns, untitled)]
     annotations = {
-        key: [_known(column[position[name]]) if name in position else "" for name in conditions]
+        key: [_known(column[rows_of[name][0]]) if name in rows_of else "" for name in conditions]
         for key, column in zip(unique_names(keys), columns)
     }
-    return SampleSheet(annotations, unused)
+    return SampleSheet(annotations, list(dict.fromkeys(unused)))
+
+
+def _ids_and_columns(rows: Cells, matches: Matches) -> tuple[list[str], Cells]:
+    """The column that names the most samples, and the others. A sheet may be on its side."""
+    rows = _from_header_on(rows, matches)
+    columns = [list(column) for column in zip_longest(*rows, fillvalue="")]
+    if max(map(matches, rows)) > max(map(matches, columns)):
+        columns = [row + [""] * (len(columns) - len(row)) for row in rows]
+    ids = max(columns, key=matches)
+    if not matches(ids):  # so that the error can show the nearest name, wherever it is
+        ids = [cell for column in columns for cell in column]
+    return ids, [column for column in columns if column is not ids and any(column[1:])]
+
+
+def _is_of_samples(column: list[str], rows_of: Mapping[str, list[int]], source: str) -> bool:
+    """False for a column about sequencing runs, in a sheet like nf-core's with a row for each."""
+    for name, rows in rows_of.items():
+        if len(values := list(dict.fromkeys(column[row] for row in rows))) > 1:
+            filled = list(filter(None, column))
+            if _OF_RUNS.match(column[0]) or len(set(filled)) == len(filled):
+                return False
+            raise InputError(
+                f"{source} lists {name} twice, with different values ({some(values)}); keep one"
+            )
+    return True
 
 
 def _known(cell: str) -> str:
     return "" if cell in BLANKS else cell
 
 
-def _from_header_on(rows: Cells, matches: Callable[[Sequence[str]], int]) -> Cells:
+def _from_header_on(rows: Cells, matches: Matches) -> Cells:
     """Without titles and comments above the header, and with the corner cell that R leaves out."""
     filled = [sum(map(bool, row)) for row in rows]
     first_sample = next((n for n, row in enumerate(rows) if matches(row)), 0)

@@ -9,6 +9,7 @@ import pytest
 
 from kmeans import Clustering, read_table
 from kmeans.figures import analyze
+from kmeans.formats.record import RECORD_NAME
 from tests.simulated_counts import simulate, write_files
 
 SIMULATION = simulate(genes=1200, per_module=20)
@@ -66,7 +67,7 @@ def test_every_file_tells_the_same_story_and_names_stay_text(cli):
     assert "<b>x</b>" not in page
 
 
-def test_a_rerun_leaves_nothing_stale_and_spares_the_users_files(cli, refused):
+def test_a_rerun_leaves_nothing_stale_and_spares_the_users_files(cli):
     write_files(SIMULATION.table, Path())
     assert cli("analyze", *DESIGN, "--k", 2).status == 0
     first = files()
@@ -77,17 +78,14 @@ def test_a_rerun_leaves_nothing_stale_and_spares_the_users_files(cli, refused):
     write_files(simulate(genes=1200, per_module=0).table, Path())
     assert "no clusters were made" in " ".join(cli("analyze", *DESIGN).out.split())
     left = {"all_genes.tsv", "sample_summary.tsv", "methods.txt", "supplement.xlsx", "notes.txt"}
-    assert set(files()) == left
+    assert set(files()) == {*left, RECORD_NAME}
 
     Path("out/genes.tsv").write_text("gene\tmy notes\n")
-    assert "genes.tsv is not an earlier result" in refused("analyze", *DESIGN)
-
-
-@pytest.mark.parametrize("header", ["sample\tday", "sample\tcluster\tday", "sample,total"])
-def test_a_sample_sheet_is_never_replaced_and_that_is_known_before_reading(refused, header):
-    Path("out").mkdir()
-    Path("out/sample_summary.tsv").write_text(f"{header}\n")
-    assert "sample_summary.tsv is not an earlier result" in refused("analyze", *DESIGN)
+    Path("out/clusters_notes_2026.txt").write_text("Cluster 1\n")
+    write_files(SIMULATION.table, Path())
+    assert "kept as kept_genes.tsv" in cli("analyze", *DESIGN, "--k", 2).err
+    assert files()["kept_genes.tsv"] == b"gene\tmy notes\n"
+    assert "clusters_notes_2026.txt" in files()
 
 
 def test_clustering_samples_from_python(tmp_path, monkeypatch):

@@ -51,12 +51,12 @@ def test_awkward_tables_can_be_filmed(cli, case):
     assert rounds(result) == len(frames("f.gif"))
 
 
-def test_a_folder_gets_a_name_that_replaces_only_a_film(cli, refused):
+def test_a_folder_gets_a_name_that_replaces_only_a_film(cli):
     write_course_file("t.pcl", overlapping(9, 3))
     command = "animate", "t.pcl", 2, "pearson", "-o", "out/"
     assert [cli(*command).status for _ in range(2)] == [0, 0]
     Image.new("P", (9, 9)).save("out/t_rounds.gif")
-    assert "t_rounds.gif" in refused(*command)
+    assert "kept_t_rounds.gif" in cli(*command).err
 
 
 def test_thinning_is_announced(cli, monkeypatch):

@@ -32,12 +32,6 @@ def test_a_rerun_repeats_exactly_and_leaves_no_figure_of_the_last(cli):
     assert {path.suffix for path in Path("out").glob("t_choose-k_euclidean.*")} == {".tsv", ".png"}
 
 
-def test_a_users_own_file_is_kept(cli, refused):
-    Path("x_choose-k_euclidean.tsv").write_text("mine\n")
-    assert "is kept" in refused("choose-k", "t", "euclidean", "-o", "x")
-    assert Path("x_choose-k_euclidean.tsv").read_text() == "mine\n"
-
-
 def test_validate_keeps_the_listings_numbers(cli):
     listing = cli("t", 3, "euclid", "x", "--restarts", 5, "--seed", 0).out
     Path("x_euclidean_3.txt").write_text(listing.replace("Cluster 3", "Cluster 7"))

@@ -147,11 +147,10 @@ def test_github_classroom(grade, right, wrong, small_kit):
 
 
 def test_bad_arguments(refused, small_kit, tmp_path):
-    write(tmp_path, {"in/notes.txt": "", "bad.zip": "no zip", "out/summary.txt": "My notes"})
+    write(tmp_path, {"in/notes.txt": "", "bad.zip": "no zip"})
     assert "no folders or zips" in refused("grade", "in", "-o", "new")
     assert "bad.zip is damaged" in refused("grade", "bad.zip", "-o", "new")
     assert "single submission" in refused("grade", small_kit, "-o", "new")
     assert "holds the submissions" in refused("grade", "in", "-o", "in")
     assert "standard output" in refused("grade", "in", "-o", "-")
-    assert "summary.txt is not an earlier result" in refused("grade", "in", "-o", "out")
     assert not (tmp_path / "new").exists()

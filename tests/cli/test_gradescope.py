@@ -131,12 +131,6 @@ def test_marks_earned_before_time_runs_out_are_kept(small_kit, tmp_path, monkeyp
     assert "time" in results["tests"][-4]["output"]
 
 
-def test_a_users_zip_is_not_replaced_under_the_default_name(refused, small_kit):
-    with ZipFile("autograder.zip", "w") as archive:
-        archive.writestr("setup.sh", "mine")
-    assert "not an earlier result" in refused("gradescope", "--data", small_kit)
-
-
 @pytest.fixture
 def set_up(tmp_path, shell):
     """Run setup.sh where `python3` is a script that logs its arguments, and then runs `body`."""

@@ -50,17 +50,13 @@ def test_best_keeps_the_tightest_cluster_and_clears_the_others_files(cli):
     assert sorted(map(str, Path().glob("m_*_?.*"))) == ["m_logos_1.svg", "m_upstream_1.fasta"]
 
 
-def test_the_users_own_files_are_kept(cli, refused):
+def test_the_users_own_files_are_kept(cli):
     Path("m_upstream_500.fasta").write_text(">mine\nACGT\n" * 9)
     for _ in range(2):
         assert cli(*RUN, "--motifs", 1, "--format", "svg").status == 0
     assert Path("m_upstream_500.fasta").exists()
-    for name, text in [("m.tsv", "gene\ta\tb\n"), ("m.meme", "MEME version 4\nMOTIF mine\n")]:
-        earlier = Path(name).read_text()
-        Path(name).write_text(text)
-        assert f"{name} is not an earlier result" in refused(*RUN)
-        assert Path(name).read_text() == text
-        Path(name).write_text(earlier)
+    Path("m.meme").write_text("MEME version 4\nMOTIF mine\n")
+    assert "kept as kept_m.meme" in cli(*RUN, "--motifs", 1).err
 
 
 def test_clusters_keep_their_numbers_and_names(cli):

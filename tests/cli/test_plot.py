@@ -57,11 +57,11 @@ def test_a_figure_for_a_paper(cli, listing):
     assert all(f">{text}<" in svg for text in ["Day2", "time", genes[0], "Enriched terms"])
 
 
-def test_a_folder_gets_a_name_that_replaces_only_a_figure(cli, refused, listing):
+def test_a_folder_gets_a_name_that_replaces_only_a_figure(cli, listing):
     assert [cli("plot", "lines", "t.pcl", "-o", "out/").status for _ in range(2)] == [0, 0]
     Image.new("RGB", (9, 9)).save("out/t_lines.png")
-    assert "t_lines.png" in refused("plot", "lines", "t.pcl", "-o", "out/")
-    with Image.open("out/t_lines.png") as photo:
+    assert cli("plot", "lines", "t.pcl", "-o", "out/").status == 0
+    with Image.open("out/kept_t_lines.png") as photo:
         assert photo.size == (9, 9)
 
 

@@ -29,7 +29,7 @@ def sizes(page):
 def test_it_writes_one_file_with_the_main_commands_clusters(cli, table):
     result = cli("report", table, 4, "Euclid", "out/t")
     assert (result.status, result.out) == (0, "")
-    assert [path.name for path in Path("out").iterdir()] == ["t_euclidean_4.html"]
+    assert [path.name for path in Path("out").glob("[!.]*")] == ["t_euclidean_4.html"]
     said = re.search("cluster sizes: (.*)", cli(table, 4, "euclidean", "t").err)[1]
     assert sizes(read("out/t_euclidean_4.html")) == list(map(int, said.split()))
 
@@ -107,11 +107,6 @@ def test_the_command_for_a_better_run_gets_it(cli):
     again = cli(*shlex.split(command)[3:]).err
     assert f"objective: {objective}" in again
     assert "much better" not in again
-
-
-def test_a_users_own_page_is_kept(cli, refused, table):
-    Path("t_euclidean_2.html").write_text("<!DOCTYPE html><p>My notes on k-means")
-    assert "is kept" in refused("report", table, 2, "euclidean", "t")
 
 
 def test_a_sample_sheet_and_gene_sets_reach_the_page(cli):

@@ -60,7 +60,7 @@ def test_commands_repeat_exactly_and_never_share_a_file(cli):
         runs = [(cli(*line.split()).out, files()) for _ in range(2)]
         assert runs[0] == runs[1]
         assert runs[0][1].items() > seen.items()
-        seen = runs[0][1]
+        seen = {name: content for name, content in runs[0][1].items() if name[0] != "."}
 
 
 def test_a_figure_in_another_format_does_not_stay(cli):

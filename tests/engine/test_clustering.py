@@ -42,7 +42,7 @@ def test_predict_matches_conditions_by_name(result):
 
 def test_saved_files_read_back(result, tmp_path):
     written = result.save(tmp_path / "r_euclidean_2", tables=True)
-    assert sorted(written) == sorted(map(str, tmp_path.iterdir()))
+    assert sorted(written) == sorted(map(str, tmp_path.glob("r_*")))
     genes = pd.read_csv(tmp_path / "r_euclidean_2_genes.tsv", sep="\t")
     for again in [
         Clustering.from_listing(tmp_path / "r_euclidean_2.txt", FRAME),
@@ -161,3 +161,12 @@ def test_a_series_follows_the_index_of_a_sorted_frame_with_a_column_of_names(row
     labels = pd.Series([0, 0, 1, 1])
     for given in labels, labels[rows]:
         assert Clustering.from_labels(frame, given).labels.tolist() == labels[rows].tolist()
+
+
+def test_editing_a_results_arrays_changes_nothing_else():
+    points = [[0, 0], [0, 1], [5, 5], [5, 6]]
+    result = find_clusters(points, 2)
+    for array in result.centroids, result.distances, result.labels:
+        array[:] = 99
+    assert result.predict(points).tolist() == result.labels.tolist()
+    assert result.objective == 1

@@ -4,9 +4,9 @@ import signal
 
 import pytest
 
-from kmeans import InputError
+from kmeans import InputError, InputWarning
 from kmeans.formats.outputs import Outputs
-from kmeans.formats.results.kinds import has_header, starts_with
+from kmeans.formats.record import RECORD_NAME
 
 
 def write_two(folder, between=lambda: None):
@@ -17,7 +17,7 @@ def write_two(folder, between=lambda: None):
 
 
 def contents(folder):
-    return {path.name: path.read_text() for path in folder.iterdir()}
+    return {path.name: path.read_text() for path in folder.iterdir() if path.name != RECORD_NAME}
 
 
 def test_an_interrupted_run_leaves_the_old_files_and_nothing_else(tmp_path):
@@ -54,7 +54,7 @@ def test_a_file_that_cannot_be_moved_is_named_and_all_is_undone(tmp_path, monkey
 
     def run():
         with Outputs() as outputs:
-            outputs.claim(tmp_path / "x", {"_{name}": starts_with("old")})
+            outputs.remove(tmp_path / "x_old")
             for name in ["a", "new/c", "b"]:
                 outputs.write(tmp_path / name, "new")
 
@@ -67,25 +67,48 @@ def test_a_file_that_cannot_be_moved_is_named_and_all_is_undone(tmp_path, monkey
     assert contents(tmp_path) == before
 
 
-def test_only_earlier_results_are_replaced_or_removed(tmp_path):
-    def run(*numbers):
-        with Outputs([tmp_path / "r[1]_5.tsv"]) as outputs:
-            outputs.claim(tmp_path / "r[1]", {"_{n}.tsv": has_header("cluster", "size")})
-            for number in numbers:
-                outputs.write(tmp_path / f"r[1]_{number}.tsv", "cluster\tsize\n")
+def rerun(folder, text, *names, command="test", inputs=()):
+    with Outputs(inputs) as outputs:
+        outputs.claim(folder / "r[1]", command)
+        for name in names:
+            outputs.write(folder / f"r[1]_{name}", text)
 
-    kept = {"r[1]_3.tsv": "cluster\tsizes\n", "r[1]_1b.tsv": "cluster\tsize\n"}
-    kept["r[1]_5.tsv"] = "cluster\tsize\ninput"
-    for name, text in kept.items():
-        (tmp_path / name).write_text(text)
-    run(1, 2)
-    with pytest.raises(InputError, match=r"_3.tsv is not an earlier result"):
-        run(1, 3)
-    with pytest.raises(InputError, match="would replace the input"):
-        run(5)
-    assert contents(tmp_path).keys() == {*kept, "r[1]_1.tsv", "r[1]_2.tsv"}
-    run(2)
-    assert contents(tmp_path) == kept | {"r[1]_2.tsv": "cluster\tsize\n"}
+
+def test_a_rerun_replaces_and_removes_only_what_it_wrote_and_nobody_changed(tmp_path):
+    rerun(tmp_path, "one", "a", "b", "c", "d", "input")
+    rerun(tmp_path, "other", "z", command="another")
+    for name, text in {"b": "edited", "d": "edited too", "e": "mine", "copy": "one"}.items():
+        (tmp_path / f"r[1]_{name}").write_text(text)
+    with pytest.warns(
+        InputWarning, match=r"may hold your own work, so it is kept as kept_r"
+    ) as said:
+        rerun(tmp_path, "two", "a", "b", "e", inputs=[tmp_path / "r[1]_input"])
+    assert len(said) == 2
+    assert {name.replace("r[1]_", ""): text for name, text in contents(tmp_path).items()} == {
+        **dict.fromkeys("abe", "two"),
+        **{"kept_b": "edited", "d": "edited too", "kept_e": "mine"},
+        **{"copy": "one", "input": "one", "z": "other"},
+    }
+
+
+def test_a_kept_file_is_never_replaced_by_the_next(tmp_path):
+    for text in "first", "second":
+        (tmp_path / "r[1]_a").write_text(text)
+        rerun(tmp_path, "ours", "a")
+    assert contents(tmp_path) == {
+        "r[1]_a": "ours",
+        "kept_r[1]_a": "first",
+        "kept2_r[1]_a": "second",
+    }
+
+
+@pytest.mark.parametrize("record", ["", "[1", "[]", '{"r[1]_a": 3}', '{"r[1]_a": {"x": 1}}'])
+def test_without_a_sound_record_only_a_file_that_differs_is_kept(tmp_path, record):
+    rerun(tmp_path, "one", "a", "b")
+    (tmp_path / "r[1]_b").write_text("two")
+    (tmp_path / RECORD_NAME).write_text(record)
+    rerun(tmp_path, "two", "a", "b")
+    assert contents(tmp_path) == {"r[1]_a": "two", "r[1]_b": "two", "kept_r[1]_a": "one"}
 
 
 @pytest.mark.parametrize("path", ["file/a", "new/" + "n" * 300, "folder"])

@@ -18,6 +18,7 @@ SHEETS = {
     "QIIME": "#SampleID\tgroup\ns1\ta\ns2\tb\ns3\ta\n",
     "a spreadsheet": "\ufeffSamples,,\r\n,,\r\nid,group,\r\n s1 ,a ,\r\ns2,b,\r\n,,\r\ns3,a,\r\n",
     "an unused sample first": "id,group\ns0,b\ns1,a\ns2,b\ns3,a\n",
+    "nf-core": "sample,fastq_1,lane,group\ns1,a.gz,1,a\ns1,b.gz,2,a\ns2,c.gz,1,b\ns3,d.gz,1,a\n",
     "a repeated row": "id,group\ns1,a\ns2,b\ns3,a\ns1,a\n",
 }
 

@@ -3,72 +3,115 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from functools import cached_property
 
 # What we add to a repeated name, and the version of an Ensembl id.
 _SUFFIX = re.compile(r"(?:(?<=[GTP]\d{11})\.\d+(?:_PAR_Y)?)?(?:#\d+)?$")
-_BETWEEN_PARTS = re.compile(r"[|;]|///?| \(|\)$|^gene[:-]|[_: ](?=ENS)|(?<=G\d{11})(?:\.\d+)?[_: ]")
+_BETWEEN_PARTS = re.compile(
+    r"(?<![^;_])(?:sp|tr)\|"  # UniProt's databases
+    r"|[|;]|///?| \(|\)$|^gene[:-]|[_: ](?=ENS)|(?<=G\d{11})(?:\.\d+)?[_: ]"
+)
+# A gene may have a row for each of its transcripts or probes, but not a fifth of a table.
+MAX_ROWS_OF_A_GENE, MAX_SHARE_OF_A_GENE = 3, 0.2
+Names = Sequence[Sequence[str]]  # some for each gene
+_NONE: Set[str] = frozenset()
 
 
 class NameIndex:
-    """Each gene has names of several ranks, such as id, symbol and synonyms; the best rank wins.
+    """Each gene has names of several ranks, such as id and symbol, and last of all synonyms.
 
     A name that two genes share at its best rank means neither.
 
-    >>> index = NameIndex([["ADH1"], ["ADC1"]], [["ADC1", "old"], ["old"]])
-    >>> index.find("adh1#2"), index.find("ADC1"), index.find("old")
-    (0, 1, None)
+    >>> index = NameIndex([["ADH1"], ["ADC1"]], synonyms=[["ADC1", "old", "x"], ["old"]])
+    >>> index.find("adh1#2"), index.find("ADC1"), index.find("old"), index.find("x", "ADC1")
+    (0, 1, None, 1)
     """
 
-    def __init__(self, *ranks: Sequence[Sequence[str]]) -> None:
-        """Each rank has a list of names for every gene."""
+    def __init__(self, *ranks: Names, synonyms: Names = ()) -> None:
+        self._own, self._synonyms = _Lookup(ranks), _Lookup([synonyms])
+
+    def find(self, *names: str, ignore_case: bool = True, shared: Set[str] = _NONE) -> int | None:
+        """The gene that the first known one of these names means. A synonym is the last resort.
+
+        Args:
+            names: Several names of one gene.
+            ignore_case: Whether to try other cases of a name that is not known as it is written.
+            shared: The parts of compound names that are no names; see `shared_parts`.
+        """
+        by_synonym = None
+        for name in names:
+            for spelling in spellings(name, shared):
+                gene, is_synonym = self._meaning(spelling, ignore_case)
+                if gene is not None and not is_synonym:
+                    return gene
+                by_synonym = gene if by_synonym is None else by_synonym
+        return by_synonym
+
+    def _meaning(self, name: str, ignore_case: bool) -> tuple[int | None, bool]:
+        """The gene, and whether this is only its synonym."""
+        # Case can tell genes apart: the fly has both `dl` and `Dl`.
+        for lookup in (self._own, self._synonyms):
+            if name in lookup.exact:
+                return lookup.exact[name], lookup is self._synonyms
+        for lookup in (self._own, self._synonyms) if ignore_case else ():
+            if name.casefold() in lookup.folded:
+                return lookup.folded[name.casefold()], lookup is self._synonyms
+        return None, False
+
+
+class _Lookup:
+    """From a name to the gene that has it at the best rank, or to None if several do."""
+
+    def __init__(self, ranks: Sequence[Names]) -> None:
         self._ranks = ranks
 
-    def find(self, *names: str, ignore_case: bool = True) -> int | None:
-        """The gene that the first known one of these names means."""
-        for name in names:
-            for spelling in spellings(name):
-                # Case can tell genes apart: the fly has both `dl` and `Dl`.
-                gene = self._exact.get(spelling)
-                if ignore_case and spelling not in self._exact:
-                    gene = self._folded.get(spelling.casefold())
-                if gene is not None:
-                    return gene
-        return None
-
     @cached_property
-    def _exact(self) -> dict[str, int | None]:
+    def exact(self) -> dict[str, int | None]:
         return self._owners(str)
 
     @cached_property
-    def _folded(self) -> dict[str, int | None]:
+    def folded(self) -> dict[str, int | None]:
         return self._owners(str.casefold)
 
     def _owners(self, spell: Callable[[str], str]) -> dict[str, int | None]:
         owners: dict[str, int | None] = {}
         for rank in reversed(self._ranks):
-            claims: dict[str, int | None] = {}
+            of_rank: dict[str, int | None] = {}
             for gene, names in enumerate(rank):
                 for name in map(spell, names):
-                    if claims.setdefault(name, gene) != gene:
-                        claims[name] = None
-            owners |= claims
+                    if of_rank.setdefault(name, gene) != gene:
+                        of_rank[name] = None
+            owners |= of_rank
         owners.pop("", None)
         return owners
 
 
-def spellings(name: str) -> Iterator[str]:
-    """The name, then without its suffixes, then each part of a compound name that is no number.
+def spellings(name: str, shared: Set[str] = _NONE) -> Iterator[str]:
+    """The name, then without its suffixes, then each part of a compound name that could be one.
 
-    >>> list(spellings("FKBP5|ENSG00000096060.14|2289"))[1:]
-    ['FKBP5', 'ENSG00000096060']
+    >>> list(spellings("FKBP5|ENSG00000096060.14|2289"))[1:], list(spellings("sp|P04217"))[1:]
+    (['FKBP5', 'ENSG00000096060'], ['P04217'])
     """
     yield name
     if (bare := without_suffix(name)) != name:
         yield bare
-    if len(parts := _BETWEEN_PARTS.split(bare)) > 1:
-        yield from (without_suffix(part.strip()) for part in parts if not part.strip().isdecimal())
+    yield from (part for part in _parts(bare) if part not in shared)
+
+
+def shared_parts(names: Sequence[str]) -> set[str]:
+    """The parts of compound names that so many rows have that they must be a tag, and no gene."""
+    uses = Counter(part for name in names for part in set(_parts(name)))
+    most = max(MAX_ROWS_OF_A_GENE, MAX_SHARE_OF_A_GENE * len(names))
+    return {part for part, rows in uses.items() if rows > most}
+
+
+def _parts(name: str) -> list[str]:
+    parts = _BETWEEN_PARTS.split(name)
+    if len(parts) == 1:
+        return []
+    return [without_suffix(part) for part in map(str.strip, parts) if part and not part.isdecimal()]
 
 
 def without_suffix(name: str) -> str:

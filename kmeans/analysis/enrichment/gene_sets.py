@@ -108,5 +108,5 @@ def index_of(genes: Sequence[AnnotatedGene]) -> NameIndex:
         [[gene.id] for gene in genes],
         [[gene.symbol] for gene in genes],
         [gene.other_ids for gene in genes],
-        [gene.synonyms for gene in genes],
+        synonyms=[gene.synonyms for gene in genes],
     )

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
-from kmeans.analysis.enrichment.gene_names import NameIndex, spellings, without_suffix
+from kmeans.analysis.enrichment.gene_names import NameIndex, shared_parts, spellings, without_suffix
 from kmeans.analysis.enrichment.gene_sets import GeneSets, index_of
 from kmeans.analysis.enrichment.named_clusters import ClustersLike, NamedClusters, named_clusters
 from kmeans.formats.annotations.gaf import YEAST_ORF, AnnotatedGene, Annotations
@@ -68,7 +68,8 @@ class Organism:
             return 0, False
         others = [name for name in names if not self.hallmarks.fullmatch(name)]
         # Case is all that tells human symbols from those of mouse and of zebrafish.
-        genes = {name: self.index.find(name, ignore_case=self is YEAST) for name in others}
+        find = partial(self.index.find, ignore_case=self is YEAST, shared=shared_parts(names))
+        genes = {name: find(name) for name in others}
         found = {name: self.genes[gene] for name, gene in genes.items() if gene is not None}
         matched = len(names) - len(others) + len(found)
         needed = self.min_share if len(others) == len(names) else MIN_SHARE_WITH_HALLMARKS
@@ -169,16 +170,24 @@ def _shipped_genes(clusters: NamedClusters) -> dict[str, AnnotatedGene]:
 
 
 def _find_genes(index: NameIndex, clusters: NamedClusters) -> dict[str, int]:
-    symbols = (
-        (name, clusters.symbols[name]) for name in clusters.genes if name in clusters.symbols
-    )
-    by_symbol = {name: gene for name, text in symbols if (gene := index.find(text)) is not None}
-    by_name = {name: gene for name in clusters.genes if (gene := index.find(name)) is not None}
-    # Numbers that the symbols contradict are those of rows or probes, and not Entrez ids.
-    agrees = [by_name[name] == by_symbol[name] for name in by_symbol.keys() & by_name.keys()]
-    if 2 * sum(agrees) < len(agrees):
-        by_name = {name: gene for name, gene in by_name.items() if not name.isdecimal()}
-    return by_symbol | by_name
+    symbols, shared = clusters.symbols, shared_parts(clusters.genes)
+    numbers_are_ids = _numbers_are_ids(index, clusters)
+    genes = {}
+    for name in clusters.genes:
+        names = [name] if numbers_are_ids or not name.isdecimal() else []
+        if name in symbols:
+            names.append(symbols[name])
+        if (gene := index.find(*names, shared=shared)) is not None:
+            genes[name] = gene
+    return genes
+
+
+def _numbers_are_ids(index: NameIndex, clusters: NamedClusters) -> bool:
+    """Numbers that the table's symbols contradict are those of rows or probes, not Entrez ids."""
+    numbered = (name for name in clusters.genes if name.isdecimal() and name in clusters.symbols)
+    pairs = [(index.find(name), index.find(clusters.symbols[name])) for name in numbered]
+    agrees = [first == second for first, second in pairs if None not in (first, second)]
+    return 2 * sum(agrees) >= len(agrees)
 
 
 def _evidence(names: Sequence[str]) -> list[str]:

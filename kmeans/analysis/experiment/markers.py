@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kmeans.analysis.preparation.linear_models import FDR, moderated_f_test
+from kmeans.analysis.preparation.linear_models import FDR, design_of, f_test
 from kmeans.analysis.preparation.moments import row_means
 from kmeans.analysis.validation.agreement import adjusted_rand_index
 from kmeans.engine.clustering import Clustering, as_clustering
@@ -43,7 +43,9 @@ def marker_genes(result: Clustering, table: TableLike) -> list[list[Marker]]:
     markers: list[list[Marker]] = [[] for _ in range(result.k)]
     for label in np.unique(labels[labels >= 0]).tolist():
         sides = ["in" if each == label else "out" for each in labels]
-        test = moderated_f_test(replace(table, annotations={"side": sides}), "side")
+        test = f_test(
+            table, design_of(replace(table, annotations={"side": sides}), "side", None, ())
+        )
         differences = means[:, label] - row_means(table.values[:, labels != label])
         rows = np.flatnonzero((highest == label) & (test.fdr <= FDR))
         markers[label] = [
@@ -56,6 +58,7 @@ def marker_genes(result: Clustering, table: TableLike) -> list[list[Marker]]:
 def class_agreement(result: Clustering, key: str) -> str:
     """How far the clusters of samples follow the annotation `key`, in words."""
     classes = np.array(result.table.row_annotations[key])[result.data.table_rows]
+    codes = np.where(classes == "", -1, np.unique(classes, return_inverse=True)[1])
     tallies = [Counter(classes[rows].tolist()).most_common() for rows in result.members]
     contents = "; ".join(
         f"cluster {number} has {some([f'{count} {name}' for name, count in tally], 4)}"
@@ -64,5 +67,5 @@ def class_agreement(result: Clustering, key: str) -> str:
     return (
         f"{sum(tally[0][1] for tally in tallies if tally)} of {len(classes)} samples are in a "
         f"cluster where their {key} is the commonest (adjusted Rand index "
-        f"{adjusted_rand_index(result.gene_labels, classes):.2f}): {contents}."
+        f"{adjusted_rand_index(result.gene_labels, codes):.2f}): {contents}."
     )

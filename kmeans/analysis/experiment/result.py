@@ -10,11 +10,11 @@ from kmeans.analysis.experiment.markers import Marker
 from kmeans.analysis.interpretation import Interpretation
 from kmeans.analysis.preparation.linear_models import design_of
 from kmeans.analysis.preparation.pipeline import Prepared
-from kmeans.analysis.preparation.samples import average
+from kmeans.analysis.preparation.samples import average, possible_groups
 from kmeans.analysis.validation.choice_of_k import KChoice
 from kmeans.engine.clustering import Clustering
 from kmeans.formats.tables.table import Table
-from kmeans.provided.errors import plural
+from kmeans.provided.errors import plural, some
 
 
 @dataclass(repr=False)
@@ -55,6 +55,8 @@ class Analysis:
                 "no replicates are known, so no gene's change was tested; give `samples` and "
                 '`group`, or `group="title"` if the columns are named like liver_1 and liver_2'
             )
+            if varying := possible_groups(table):
+                notes.append(f"not taken as the group, though samples share it: {some(varying)}")
         if self.interpretation:
             return notes + self.interpretation.notes
         if self.clustering:

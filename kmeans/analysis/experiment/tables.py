@@ -80,6 +80,7 @@ def _statistics(found: Analysis) -> Columns:
         "sd": row_deviations(table.values).tolist(),
     }
     if group and design_of(table, group, by, prepared.batch).can_test:
+        prepared.check_replicates("the test")
         means = samples.average(table, group, by).values
         spread = np.fmax.reduce(means, axis=1) - np.fmin.reduce(means, axis=1)
         differences = means[:, 1] - means[:, 0] if means.shape[1] == 2 else spread

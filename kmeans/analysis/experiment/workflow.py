@@ -14,7 +14,7 @@ from kmeans.analysis.experiment.markers import class_agreement, marker_genes
 from kmeans.analysis.experiment.result import Analysis, centroid_profiles
 from kmeans.analysis.interpretation import interpret
 from kmeans.analysis.preparation import quality, samples, steps
-from kmeans.analysis.preparation.linear_models import FDR, changing, design_of
+from kmeans.analysis.preparation.linear_models import FDR, changing, design_of, is_z_scored
 from kmeans.analysis.preparation.listed_genes import keep_listed
 from kmeans.analysis.preparation.pipeline import Prepared, prepare
 from kmeans.analysis.validation.choice_of_k import KChoice, choose_k
@@ -84,10 +84,10 @@ def analyze_table(
     if genes is not None:
         table = keep_listed(table, genes, FDR if fdr is None else fdr)
     elif fdr is not None:
-        group = samples.required(group, "fdr")
+        group = prepared.check_replicates("fdr")
         table = changing(table, group, by, prepared.batch, fdr)
-        prepared.cautions += quality.missed_changes(
-            prepared.table, table.names, group, by, prepared.batch, fdr
+        prepared.caution(
+            *quality.missed_changes(prepared.table, table.names, group, by, prepared.batch, fdr)
         )
         if len(table.names) < np.clip(len(prepared.table.names) // 20, MIN_ROWS, MAX_BY_CHANCE):
             return Analysis(prepared, table, verdict=_nothing_changes(table, fdr))
@@ -183,7 +183,7 @@ def _with_symbols(table: Table) -> Table:
 
 def _has_replicates(prepared: Prepared) -> bool:
     table = prepared.table
-    choices = [key for key in samples.possible_groups(table) if key not in prepared.batch]
+    choices = [key for key in samples.factors(table) if key not in prepared.batch]
     if choices and not prepared.group:
         raise InputError(
             f"it is unclear what makes samples replicates; give `group` as one of "
@@ -193,6 +193,11 @@ def _has_replicates(prepared: Prepared) -> bool:
 
 
 def _nothing_changes(table: Table, fdr: float) -> str:
+    if is_z_scored(table):
+        raise InputError(
+            f"{table.source} holds z-scores, in which a test sees little change unless there are "
+            "many replicates; give the table before it was scaled, or skip the test with `top`"
+        )
     names = table.names
     passed = f"Only {plural(len(names), 'gene')} ({some(names, 9)})" if names else "No gene"
     return (

@@ -51,7 +51,9 @@ def yeast_promoters() -> Promoters:
         [[record.name] for record in records],
         [[gene.id, gene.symbol] if gene else [] for gene in genes],
         [[record.description] for record in records],  # its symbol when the genome was released
-        [[name for name in gene.synonyms if name not in taken] if gene else [] for gene in genes],
+        synonyms=[
+            [name for name in gene.synonyms if name not in taken] if gene else [] for gene in genes
+        ],
     )
     credit = "500 bp before each start codon, from SGD's S288C genome R64-2-1 (2017-01-18)"
     return Promoters(records, index, credit)

@@ -173,7 +173,7 @@ def _best_clusters(clusters: ClustersLike, count: int, notes: list[str]) -> Sequ
     from kmeans.analysis.validation.silhouettes import silhouette
 
     result = as_clustering(clusters)
-    widths = silhouette(result)[result.data.table_rows]
+    widths = silhouette(result)[result.data.input_rows]
     means = {label: widths[rows].mean() for label, rows in enumerate(result.members) if len(rows)}
     best = sorted(means, key=lambda label: -means[label])[:count]
     shown = ", ".join(f"{result.numbers[label]} ({means[label]:.2f})" for label in best)

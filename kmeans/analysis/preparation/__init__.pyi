@@ -11,6 +11,7 @@ from kmeans.analysis.preparation.pipeline import Prepared as Prepared
 from kmeans.analysis.preparation.pipeline import prepare as prepare
 from kmeans.analysis.preparation.quality import drop_shallow as drop_shallow
 from kmeans.analysis.preparation.quality import suspect_samples as suspect_samples
+from kmeans.analysis.preparation.replicates import combine as combine
 from kmeans.analysis.preparation.samples import annotate as annotate
 from kmeans.analysis.preparation.samples import average as average
 from kmeans.analysis.preparation.steps import center as center

@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kmeans.analysis.preparation.kinds import are_z_scores
 from kmeans.analysis.preparation.moments import row_means, unit_scaled
+from kmeans.analysis.preparation.replicates import check_no_copies
 from kmeans.analysis.preparation.samples import group_labels, group_names
-from kmeans.analysis.preparation.steps import keep_genes, recorded
+from kmeans.analysis.preparation.steps import GIVEN_AS_Z_SCORES, Z_SCORED, keep_genes, recorded
 from kmeans.engine.metrics import is_flat, squared_lengths
 from kmeans.formats.tables.conversion import TableLike, as_table
 from kmeans.formats.tables.table import Table
@@ -110,7 +112,8 @@ def moderated_f_test(
     """Test each gene for any difference between groups, as limma's eBayes(trend=TRUE) does.
 
     With few replicates a gene's own variance is a poor estimate, so it is pulled towards that of
-    genes of similar expression (Smyth 2004).
+    genes of similar expression (Smyth 2004). Scaling has made the variances of z-scores
+    incomparable, so they get the ordinary F test, which scaling does not affect.
 
     Args:
         table: An annotated table of log values.
@@ -118,8 +121,6 @@ def moderated_f_test(
         by: A second annotation. Each combination of the two is then a group.
         batch: Annotations whose effects are allowed for.
     """
-    from scipy import special
-
     table = as_table(table)
     design = design_of(table, group, by, batch)
     if not design.can_test:
@@ -127,6 +128,14 @@ def moderated_f_test(
             f"testing {group} needs several groups and some replicates; use `top` to keep the most "
             "variable genes instead"
         )
+    check_no_copies(table)
+    return f_test(table, design)
+
+
+def f_test(table: Table, design: Design) -> FTest:
+    """`moderated_f_test`, for a design that can be tested."""
+    from scipy import special
+
     values = unit_scaled(table.values)
     means = row_means(values)
     centred = values - means[:, None]
@@ -136,7 +145,12 @@ def moderated_f_test(
     result = FTest(*np.full((3, len(means)), np.nan))
     if not residual_df[rows].any():
         return result
-    variances, df = _moderated_variances(residual[rows], residual_df[rows], means[rows])
+    if is_z_scored(table):
+        rows = rows[residual_df[rows] > 0]
+        df = residual_df[rows]
+        variances = np.maximum(residual[rows], 1e-12 * total[rows]) / df
+    else:
+        variances, df = _moderated_variances(residual[rows], residual_df[rows], means[rows])
     effect_df = (total_df - residual_df)[rows]
     result.f[rows] = np.maximum(total - residual, 0)[rows] / effect_df / variances
     result.p[rows] = special.fdtrc(effect_df, df, result.f[rows])
@@ -152,12 +166,19 @@ def changing(
         raise InputError(f"`fdr` is {fdr:g}, but must be a share from 0 to 1, such as 0.05")
     table = as_table(table)
     allowing = f", allowing for {' and '.join(batch_keys(batch))}" if batch else ""
+    test = "a moderated F test with a mean-variance trend (Smyth 2004)"
     which = (
-        f"those that differ by {' or '.join(filter(None, [group, by]))}{allowing}, in a moderated "
-        "F test with a mean-variance trend (Smyth 2004) at a false discovery rate of "
+        f"those that differ by {' or '.join(filter(None, [group, by]))}{allowing}, in "
+        f"{'an ordinary F test' if is_z_scored(table) else test} at a false discovery rate of "
         f"{fdr:g} (Benjamini and Hochberg 1995)"
     )
     return keep_genes(table, moderated_f_test(table, group, by, batch).fdr <= fdr, which)
+
+
+def is_z_scored(table: Table) -> bool:
+    """Whether each gene was scaled, even if samples were since dropped or batches removed."""
+    is_recorded = Z_SCORED in table.preparation or GIVEN_AS_Z_SCORES in table.preparation
+    return is_recorded or are_z_scores(table.values)
 
 
 def adjust_p(p: Floats) -> Floats:

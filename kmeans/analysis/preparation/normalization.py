@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from kmeans.analysis.preparation.kinds import has_many_zeros
 from kmeans.analysis.preparation.moments import row_deviations, row_means
 from kmeans.analysis.preparation.steps import recorded
 from kmeans.formats.tables.conversion import TableLike, as_table
@@ -107,7 +108,8 @@ def _median_offsets(table: Table, logs: Floats) -> Floats:
 
 
 def _shifted(logs: Floats, offsets: Floats) -> Floats:
-    if np.nanmin(logs) == 0:  # log(value + 1), in which an undetected gene must stay at 0
+    """Under log(value + 1), an undetected gene must stay at 0."""
+    if has_many_zeros(logs) and np.nanmin(logs) == 0:
         return np.asarray(np.log2((np.exp2(logs) - 1) / np.exp2(offsets) + 1))
     return logs - offsets
 

@@ -4,18 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from kmeans.analysis.preparation import linear_models, normalization, quality, steps
+from kmeans.analysis.preparation import linear_models, normalization, quality, replicates, steps
 from kmeans.analysis.preparation import samples as grouping
-from kmeans.analysis.preparation.kinds import KINDS, advice, are_shares, value_kind
+from kmeans.analysis.preparation.kinds import (
+    KINDS,
+    advice,
+    are_shares,
+    are_z_scores,
+    has_many_zeros,
+    has_negatives,
+    sure_kind,
+    value_kind,
+)
 from kmeans.analysis.preparation.listed_genes import keep_listed
 from kmeans.engine.dataset import distinct_genes
+from kmeans.formats.sample_sheets import SheetLike, load_sheet
 from kmeans.formats.tables.conversion import TableLike, as_table
 from kmeans.formats.tables.table import Table
-from kmeans.provided.errors import InputError
+from kmeans.formats.warning import warn
+from kmeans.provided.arrays import Floats
+from kmeans.provided.errors import InputError, some
 
 MIN_COUNT, MIN_TPM = 10, 1
 MIN_GENES_TO_NORMALIZE = 200  # fewer were probably picked for changing
@@ -35,7 +48,7 @@ class Prepared:
         batch: The annotations whose effects were removed.
         kind: What the values were taken to be, under `auto`.
         removed: For each gene that was removed, the step that did it.
-        cautions: Sentences about samples that look failed or swapped.
+        cautions: Sentences about the design, and about samples that look failed or swapped.
     """
 
     table: Table
@@ -48,6 +61,7 @@ class Prepared:
     cautions: list[str] = field(default_factory=list)
 
     def apply(self, name: str, step: Callable[..., Table], *arguments: Any) -> None:
+        """Run a step on `table`. `name` is its option, under which lost genes are `removed`."""
         before, self.table = self.table, step(self.table, *arguments)
         if len(self.table.names) < len(before.names):
             kept = set(self.table.names)
@@ -57,15 +71,29 @@ class Prepared:
         if not self.table.names:
             raise InputError(f"`{name}` removes every gene of {before.source}; loosen it")
 
+    def caution(self, *sentences: str) -> None:
+        for sentence in sentences:
+            self.cautions.append(sentence)
+            warn(sentence)
+
+    def check_replicates(self, purpose: str) -> str:
+        """The group, once it is sure that its samples are no copies or lanes of each other."""
+        group = grouping.required(self.group, purpose)
+        replicates.check_no_copies(self.measured)
+        if (self.kind or value_kind(self.measured)) == "counts":
+            replicates.check_no_lanes(self.measured, group, self.by)
+        return group
+
 
 def prepare(
     data: TableLike,
     *,
-    samples: Any = None,
+    samples: SheetLike = None,
     group: str | None = None,
     by: str | None = None,
     order: Sequence[str] = (),
     drop_conditions: Iterable[str] = (),
+    combine: str | None = None,
     auto: bool = False,
     values: str | None = None,
     min_depth: float | None = None,
@@ -93,9 +121,10 @@ def prepare(
     Args:
         data: Any table.
         samples, group, by, order, drop_conditions: See `annotate`.
+        combine: The annotation that names the real samples, whose lanes are added up.
         auto: See what the values are, and choose the steps from `min_depth` to `vst` to suit them.
             Those that are given are kept.
-        values: What the values are, a key of `KINDS`, instead of `auto`'s guess.
+        values: What the values are, a key of `KINDS`, where `auto` cannot tell.
         min_depth: See `drop_shallow`.
         batch: See `remove_batch`.
         genes: See `keep_listed`.
@@ -108,30 +137,19 @@ def prepare(
         raise InputError(f"`values` is {values!r}; use one of {', '.join(KINDS)}")
     if log2 and vst:
         raise InputError("`vst` takes the place of `log2`; give one of them")
-    distinct = distinct_genes(as_table(data))
-    table = replace(distinct.as_measured(), notes=[*distinct.table.notes, *distinct.notes])
-    table = grouping.with_sample_sheet(table, samples, drop_conditions)
-    batch = [grouping.annotation_key(table, key) for key in linear_models.batch_keys(batch)]
-    if group is None and (auto or samples is not None):
-        group = grouping.default_group(table, but=[by, *batch])
-    table = grouping.arranged(table, group, by, order)
-    group, by = (key and grouping.annotation_key(table, key) for key in (group, by))
-
-    kind = values or (value_kind(table) if auto else None)
-    done = Prepared(table, table, group, by, batch, kind)
+    done = _with_design(data, samples, group, by, batch, order, drop_conditions, auto, combine)
+    group, by, batch = done.group, done.by, done.batch
+    kind = done.kind = values or (_kind_of(done) if auto else None)
     if kind:
         done.apply("values", steps.recorded, f"The values were taken to be {KINDS[kind]}.")
-    if min_depth is not None or kind == "counts":
-        depth = quality.MIN_DEPTH if min_depth is None else min_depth
-        done.apply("min_depth", quality.drop_shallow, depth)
-    elif kind and (empty := np.flatnonzero(np.isnan(table.values).all(axis=0)).tolist()):
-        done.apply("drop_conditions", steps.drop_conditions, [table.conditions[c] for c in empty])
-    if len(done.table.conditions) < len(table.conditions):
-        done.cautions.append(done.table.preparation[-1])
+    if combine:
+        are_counts = (kind or value_kind(done.table)) == "counts"
+        done.apply("combine", partial(replicates.combine, add=are_counts), combine, group, by)
+    _drop_failed_samples(done, min_depth)
     done.measured = done.table
     _rescale(done, normalize, floor, min_expression, log2, pseudocount, vst)
     if kind or group:
-        done.cautions += quality.suspect_samples(done.table, group, by, batch).values()
+        done.caution(*quality.suspect_samples(done.table, group, by, batch).values())
 
     if batch:
         if not (kind or log2 or vst) and advice(done.table):
@@ -140,7 +158,7 @@ def prepare(
     if genes is not None:
         done.apply("genes", keep_listed, genes, linear_models.FDR if fdr is None else fdr)
     elif fdr is not None:
-        done.apply("fdr", linear_models.changing, grouping.required(group, "fdr"), by, batch, fdr)
+        done.apply("fdr", linear_models.changing, done.check_replicates("fdr"), by, batch, fdr)
     if average:
         done.apply("average", grouping.average, grouping.required(group, "average"), by)
     for name, value in {"min_change": min_change, "drop_low": drop_low, "top": top}.items():
@@ -153,6 +171,54 @@ def prepare(
     if transpose:
         done.table = steps.transpose(done.table)
     return done
+
+
+def _with_design(
+    data: TableLike,
+    samples: SheetLike,
+    group: str | None,
+    by: str | None,
+    batch: linear_models.Batch,
+    order: Sequence[str],
+    drop_conditions: Iterable[str],
+    auto: bool,
+    combine: str | None,
+) -> Prepared:
+    """The distinct genes, with the samples annotated and in the order of their groups."""
+    sheet = None if samples is None else load_sheet(samples)
+    distinct = distinct_genes(as_table(data, samples=sheet))
+    as_read = replace(distinct.as_measured(), notes=[*distinct.table.notes, *distinct.notes])
+    table = grouping.with_sample_sheet(as_read, sheet, drop_conditions)
+    batches = [grouping.annotation_key(table, key) for key in linear_models.batch_keys(batch)]
+    is_unasked = group is None and (auto or sheet is not None)
+    if is_unasked:
+        group = grouping.default_group(table, but=[by, combine, *batches])
+    table = grouping.arranged(table, group, by, order)
+    group, by = (key and grouping.annotation_key(table, key) for key in (group, by))
+
+    used = [*batches, combine] if combine else batches
+    if group and not is_unasked and (unused := grouping.unused_factors(table, group, by, *used)):
+        note = f"not used, though the replicates differ in it: {some(unused, 5)}"
+        table = replace(table, notes=[*table.notes, note])
+    done = Prepared(table, as_read, group, by, batches)
+    done.caution(*grouping.design_cautions(table, group, by, used, is_unasked))
+    return done
+
+
+def _kind_of(done: Prepared) -> str:
+    """z-scores show only while every sample is there; any other kind, once odd columns are not."""
+    return "z-scores" if are_z_scores(done.measured.values) else sure_kind(done.table)
+
+
+def _drop_failed_samples(done: Prepared, min_depth: float | None) -> None:
+    table = done.table
+    if min_depth is not None or done.kind == "counts":
+        depth = quality.MIN_DEPTH if min_depth is None else min_depth
+        done.apply("min_depth", quality.drop_shallow, depth)
+    elif done.kind and (empty := np.flatnonzero(np.isnan(table.values).all(axis=0)).tolist()):
+        done.apply("drop_conditions", steps.drop_conditions, [table.conditions[c] for c in empty])
+    if len(done.table.conditions) < len(table.conditions):
+        done.caution(done.table.preparation[-1])
 
 
 def _rescale(
@@ -169,14 +235,13 @@ def _rescale(
     if kind == "tpm" and not method and are_shares(done.table.values):
         done.apply("normalize", normalization.normalize, "cpm")
     done.apply("normalize", normalization.normalize, method or _usual_method(done.table, kind))
+    noise = _noise_level(done.table.values) if kind == "intensities" else None
+    if least is None:
+        least = _usual_minimum(done.table.values, kind, noise if floor is None else floor)
     if floor is None and kind in ("intensities", "ratios"):
-        floor = _background(done.table)
+        floor = noise or _least_positive(done.table.values)
     if floor is not None:
         done.apply("floor", steps.floor, floor)
-    if least is None and kind:
-        is_log_of_zeros = kind == "log" and np.nanmin(done.table.values) == 0
-        usual = {"counts": MIN_COUNT, "tpm": MIN_TPM, "intensities": floor and 2 * floor}
-        least = 1 if is_log_of_zeros else usual.get(kind)
     if least:
         # A gene may be on in one group alone.
         labels = grouping.group_labels(done.table, done.group, done.by)
@@ -199,12 +264,22 @@ def _usual_method(table: Table, kind: str | None) -> str:
     return "none"
 
 
-def _background(table: Table) -> float | None:
-    """The level at which a signal is lost, if any value is 0 or less.
+def _usual_minimum(values: Floats, kind: str | None, noise: float | None) -> float | None:
+    """The level that a gene must reach, for the kinds in which it is known what is noise."""
+    if kind == "intensities":
+        return noise and 2 * noise
+    if kind == "log" and has_many_zeros(values) and not has_negatives(values):  # log(value + 1)
+        return 1
+    return {"counts": MIN_COUNT, "tpm": MIN_TPM}.get(kind or "")
 
-    A negative intensity is pure noise, and so shows how large noise is.
-    """
-    values = table.values
-    if (values < 0).any():
-        return float(f"{np.quantile(-values[values < 0], 0.25):.2g}")
-    return float(values[values > 0].min(initial=np.inf)) if (values == 0).any() else None
+
+def _noise_level(intensities: Floats) -> float | None:
+    """Where a background was subtracted, negative intensities are pure noise, and show its size."""
+    if not has_negatives(intensities):
+        return None
+    return float(f"{np.quantile(-intensities[intensities < 0], 0.25):.2g}")
+
+
+def _least_positive(values: Floats) -> float | None:
+    """The floor for values that have no logarithm, if there are any."""
+    return float(values[values > 0].min(initial=np.inf)) if (values <= 0).any() else None

@@ -11,7 +11,7 @@ import numpy as np
 from kmeans.analysis.preparation import steps
 from kmeans.analysis.preparation.linear_models import Batch, changing, design_of, remove_batch
 from kmeans.analysis.preparation.moments import unit_scaled
-from kmeans.analysis.preparation.samples import group_labels, group_names, possible_groups
+from kmeans.analysis.preparation.samples import factors, group_labels, group_names
 from kmeans.formats.tables.conversion import TableLike, as_table
 from kmeans.formats.tables.table import Table
 from kmeans.provided.arrays import Floats
@@ -70,7 +70,7 @@ def missed_changes(
     table: Table, kept: Sequence[str], group: str, by: str | None, batch: Sequence[str], fdr: float
 ) -> Iterator[str]:
     """A sentence for each reason why more genes may change than `changing` has kept."""
-    unused = [key for key in possible_groups(table) if key not in (group, by, *batch)]
+    unused = [key for key in factors(table) if key not in (group, by, *batch)]
     for key in unused[:MAX_BATCHES_TRIED]:
         with suppress(InputError):  # it is confounded with the groups
             count = len(changing(table, group, by, [*batch, key], fdr).names)

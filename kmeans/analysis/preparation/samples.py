@@ -3,42 +3,34 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from kmeans.analysis.preparation import steps
+from kmeans.analysis.preparation.levels import ordered_levels
 from kmeans.analysis.preparation.moments import row_means
-from kmeans.formats.sample_sheets import read_sample_sheet, sample_name
+from kmeans.formats.sample_sheets import SheetLike, load_sheet, read_sample_sheet, sample_name
 from kmeans.formats.tables.conversion import TableLike, as_table
 from kmeans.formats.tables.table import RowNumbers, Table
-from kmeans.provided.arrays import Ints
+from kmeans.formats.warning import warn
+from kmeans.provided.arrays import Floats, Ints
 from kmeans.provided.errors import InputError, some
 from kmeans.provided.rows import unique_names
 
 GROUP_HEADINGS = ("group", "class", "condition", "treatment")
-NUISANCES = re.compile(
-    r"(?i)batch|donor|patient|subject|pair|rep(licate)?$|run|lane|plate|well|date|sex"
-)
+REPLICATE_HEADINGS = re.compile(r"(?i)rep(licate)?$|run|lane")
+NUISANCES = re.compile(r"(?i)batch|donor|patient|subject|mouse|animal|pair|plate|well|date|sex")
 TIME_HEADINGS = re.compile(r"(?i)time|day|hour|minute|week|stage|age$")
 NAME_HEADINGS = ("label", "name", "sample name", "sample_name")
-MINUTES = {"s": 1 / 60, "min": 1, "h": 60, "d": 1440, "w": 10_080, "mo": 43_800, "y": 525_600}
-_NUMBER = re.compile(r"((?:(?<![\w.])-)?\d+(?:[.,]\d+)?(?:e-\d+)?)")
-_TIME_UNIT = re.compile(
-    r" ?(s(?=ec|$)|min|h(?=r|our|pi|$)|d(?=ay|pi|$)|w(?=eek|k|$)|mo|y(?=ear|r))"
-)
-_CONTROL = re.compile(
-    r"(?i)(control|ctr?l|un-?[a-z]+ed|non-?[a-z]+ed|untrt|mock|vehicle|dmso|sham|baseline|before"
-    r"|pre|wt|wild.?type|normal|healthy|naive|none)"
-)
+GEO_FREE_TEXT = ("title", "source", "source 2", "characteristics")
 _REPLICATE = re.compile(r"(?i)[\s_.,-]*((bio(logical)?[\s_]*)?rep(licate)?|(?<![a-z])r)?[\s_]*\d+$")
 
 
 def annotate(
     data: TableLike,
-    samples: Any = None,
+    samples: SheetLike = None,
     group: str | None = None,
     by: str | None = None,
     *,
@@ -53,17 +45,22 @@ def annotate(
         group: The annotation that orders the columns; by default that of `default_group`. "title"
             is the samples' titles, or their names, without the replicate's number at the end.
         by: A second annotation, which orders the columns within a group.
-        order: Levels that come first, in this order. Otherwise controls come first, numbers and
-            times ascend, and plain words keep the table's order.
+        order: Levels that come first, in this order. Otherwise controls come first, and the rest
+            ascend if they are comparable numbers, or else keep the table's order.
         drop_conditions: Columns to leave out, which the sheet need not list.
     """
-    table = with_sample_sheet(as_table(data), samples, drop_conditions)
-    if group is None and samples is not None:
+    sheet = None if samples is None else load_sheet(samples)
+    table = with_sample_sheet(as_table(data, samples=sheet), sheet, drop_conditions)
+    is_unasked = group is None and sheet is not None
+    if is_unasked:
         group = default_group(table, but=[by])
-    return arranged(table, group, by, order)
+    table = arranged(table, group, by, order)
+    for caution in design_cautions(table, group, by, (), is_unasked):
+        warn(caution)
+    return table
 
 
-def with_sample_sheet(table: Table, samples: Any, drop_conditions: Iterable[str]) -> Table:
+def with_sample_sheet(table: Table, samples: SheetLike, drop_conditions: Iterable[str]) -> Table:
     unwanted = steps.condition_names(table, drop_conditions)
     if samples is not None:
         sheet = read_sample_sheet(samples, table.conditions, unwanted)
@@ -79,9 +76,7 @@ def arranged(table: Table, group: str | None, by: str | None, order: Sequence[st
     if group == "title":
         table = _with_annotation(table, "title", _without_replicate_numbers(table))
     keys = [annotation_key(table, key) for key in (group, by) if key]
-    for key in keys:
-        table = _with_annotation(table, key, _levels_spelled_alike(table, key))
-    if unknown := set(order).difference(*(table.annotations[key] for key in keys)):
+    if unknown := set(order).difference(*(_levels(table, key) for key in keys)):
         raise InputError(f"`order` names {min(unknown)!r}, which is no level of `group` or `by`")
     if keys:
         ranks = [_ranks(table.annotations[key], order) for key in reversed(keys)]
@@ -110,18 +105,52 @@ def possible_groups(table: Table) -> list[str]:
     ]
 
 
+def factors(table: Table) -> list[str]:
+    """The possible groups, but for replicates' numbers and what GEO's submitters type freely."""
+    free_text = GEO_FREE_TEXT if table.format == "GEO series matrix" else ()
+    keys = [key for key in possible_groups(table) if key not in free_text]
+    return [key for key in keys if not REPLICATE_HEADINGS.match(key)]
+
+
 def default_group(table: Table, but: Iterable[str | None] = ()) -> str | None:
-    """The one annotation that can be meant as the group, if there is one."""
+    """The annotation that is plainly the group: it is headed so, or is the only factor."""
     taken = {key.casefold() for key in but if key}
-    keys = [
-        k for k in possible_groups(table) if k.casefold() not in taken and not NUISANCES.match(k)
-    ]
-    if not keys:  # perhaps a time course without replicates
+    keys = [k for k in factors(table) if k.casefold() not in taken and not NUISANCES.match(k)]
+    if named := [key for key in keys if key.casefold() in GROUP_HEADINGS]:
+        keys = named
+    elif not keys:  # perhaps a time course without replicates
         times = filter(TIME_HEADINGS.match, table.annotations)
         keys = [k for k in times if k.casefold() not in taken and _differs_for_each(table, k)]
-    named = [key for key in keys if key.casefold() in GROUP_HEADINGS]
-    ways = {tuple(group_labels(table, key)) for key in named or keys}
-    return (named or keys)[0] if len(ways) == 1 else None
+    elif len(table.annotations) > 1 and np.bincount(group_labels(table, keys[0])).min() == 1:
+        return None  # a level that one sample has may be a typing error
+    ways = {tuple(group_labels(table, key)) for key in keys}
+    return keys[0] if len(ways) == 1 else None
+
+
+def design_cautions(
+    table: Table, group: str | None, by: str | None, batch: Sequence[str], is_unasked: bool
+) -> Iterator[str]:
+    """A sentence about labels that may be mistyped, and about factors that were passed over."""
+    for key in filter(None, [group, by, *batch]):
+        spellings: dict[str, list[str]] = {}
+        for level in dict.fromkeys(_levels(table, key)):
+            spellings.setdefault("".join(level.split()).casefold(), []).append(level)
+        for alike in (each for each in spellings.values() if len(each) > 1):
+            yield (
+                f"The labels {' and '.join(map(repr, alike))} of {key} differ only in case or "
+                "spaces. They were kept apart; if they are one, spell them alike."
+            )
+    if group and is_unasked and (unused := unused_factors(table, group, by, *batch)):
+        yield (
+            f"The samples were grouped by {group}, but also differ in {some(unused, 5)}, which was "
+            "not used. Give it as `by` if it is a second factor, or as `batch`."
+        )
+
+
+def unused_factors(table: Table, *used: str | None) -> list[str]:
+    """The factors that vary among samples which these annotations make replicates."""
+    groups = group_labels(table, *used).max()
+    return [key for key in factors(table) if group_labels(table, *used, key).max() > groups]
 
 
 def required(group: str | None, purpose: str) -> str:
@@ -132,72 +161,65 @@ def required(group: str | None, purpose: str) -> str:
 
 def group_names(table: Table, *keys: str | None) -> list[str]:
     """For each column, its levels of these annotations, such as "Day4 Female"."""
-    columns = [_levels_spelled_alike(table, annotation_key(table, key)) for key in keys if key]
-    return [" ".join(levels) for levels in zip(*columns)] or [""] * len(table.conditions)
+    return [" ".join(levels) for levels in _combinations(table, keys)]
 
 
 def group_labels(table: Table, *keys: str | None) -> Ints:
     """For each column, its group's number from 0, in order of first appearance."""
-    numbers: dict[str, int] = {}
-    return np.array([numbers.setdefault(name, len(numbers)) for name in group_names(table, *keys)])
+    numbers: dict[tuple[str, ...], int] = {}
+    return np.array([numbers.setdefault(each, len(numbers)) for each in _combinations(table, keys)])
+
+
+def members_of_groups(labels: Ints) -> list[list[int]]:
+    return [np.flatnonzero(labels == label).tolist() for label in range(labels.max() + 1)]
 
 
 def average(data: TableLike, group: str, by: str | None = None) -> Table:
     """The mean of the replicates, for each level of the annotation `group`, and of `by` in it."""
     table = as_table(data)
-    labels = group_labels(table, group, by)
-    members = [np.flatnonzero(labels == label).tolist() for label in range(labels.max() + 1)]
-    shared = {
-        key: [cells[columns[0]] for columns in members]
-        for key, cells in table.annotations.items()
-        if key in (group, by) or all(len({cells[c] for c in columns}) == 1 for columns in members)
-    }
-    return steps.recorded(
+    members = members_of_groups(group_labels(table, group, by))
+    names = group_names(table, group, by)
+    return merged(
         table,
+        members,
         f"Replicates of the same {' and '.join(filter(None, [group, by]))} were averaged.",
         values=np.column_stack([row_means(table.values[:, columns]) for columns in members]),
-        conditions=list(dict.fromkeys(group_names(table, group, by))),
-        annotations=shared,
-        origin=None,
+        conditions=[names[columns[0]] for columns in members],
     )
 
 
-def _natural_key(level: str) -> list[str | float]:
-    """Orders text as people do.
+def merged(
+    table: Table, members: list[list[int]], sentence: str, values: Floats, conditions: list[str]
+) -> Table:
+    """The table with a column for each list of members, and the annotations that they share."""
+    shared = {
+        key: [cells[columns[0]] for columns in members]
+        for key, cells in table.annotations.items()
+        if all(len({cells[column] for column in columns}) == 1 for columns in members)
+    }
+    return steps.recorded(
+        table, sentence, values=values, conditions=conditions, annotations=shared, origin=None
+    )
 
-    >>> sorted(["Day10", "Day2"], key=_natural_key), sorted(["2h", "30 min", "0"], key=_natural_key)
-    (['Day2', 'Day10'], ['0', '30 min', '2h'])
-    """
-    parts = _NUMBER.split(level.casefold())
-    key: list[str | float] = [parts[0].strip(" _-")]
-    for number, after in zip(parts[1::2], parts[2::2]):
-        unit = _TIME_UNIT.match(after)
-        key += [float(number.replace(",", ".")) * (MINUTES[unit[1]] if unit else 1), after]
-    return key
+
+def _combinations(table: Table, keys: Iterable[str | None]) -> list[tuple[str, ...]]:
+    return list(zip(*(_levels(table, key) for key in keys if key))) or [()] * len(table.conditions)
+
+
+def _levels(table: Table, key: str) -> Sequence[str]:
+    """Each sample's label, exactly as it was written."""
+    cells = table.annotations[annotation_key(table, key)]
+    if not all(cells):
+        raise InputError(
+            f"sample {table.conditions[list(cells).index('')]} has no {key} (it is empty or NA); "
+            "give it one, or leave it out with `drop_conditions`"
+        )
+    return cells
 
 
 def _ranks(cells: Sequence[str], first: Sequence[str]) -> list[int]:
-    levels = list(dict.fromkeys(cells))
-    if any(map(_NUMBER.search, levels)):
-        levels.sort(key=_natural_key)
-    levels.sort(key=lambda level: not _CONTROL.fullmatch(level))
-    rank = {level: n for n, level in enumerate(dict.fromkeys([*first, *levels]))}
+    rank = {level: place for place, level in enumerate(ordered_levels(cells, first))}
     return [rank[cell] for cell in cells]
-
-
-def _levels_spelled_alike(table: Table, key: str) -> list[str]:
-    """`Day 0` is `day0`, as typed by hand; but the genotypes `Aa` and `AA` differ."""
-    cells, spellings = table.annotations[key], dict[str, str]()
-    if not all(cells):
-        raise InputError(
-            f"sample {table.conditions[list(cells).index('')]} has no {key}; give it one, or leave "
-            "it out with `drop_conditions`"
-        )
-    plain = ["".join(cell.split()) for cell in cells]
-    return [
-        spellings.setdefault(text.casefold() if len(text) > 3 else text, cell)
-        for text, cell in zip(plain, cells)
-    ]
 
 
 def _without_replicate_numbers(table: Table) -> Sequence[str]:

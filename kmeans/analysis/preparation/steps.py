@@ -21,6 +21,9 @@ from kmeans.formats.tables.table import Table
 from kmeans.provided.arrays import Bools, Ints
 from kmeans.provided.errors import InputError, some
 
+Z_SCORED = "Each gene was scaled to mean 0 and standard deviation 1."
+GIVEN_AS_Z_SCORES = "The values were taken to be z-scores."
+
 
 def recorded(table: Table, sentence: str, **changes: Any) -> Table:
     """The table after a step that the sentence describes."""
@@ -136,8 +139,7 @@ def center(table: TableLike) -> Table:
 def zscore(table: TableLike) -> Table:
     """Subtract each gene's mean, and divide by its standard deviation. A flat gene becomes 0."""
     table = as_table(table)
-    sentence = "Each gene was scaled to mean 0 and standard deviation 1."
-    return recorded(table, sentence, values=standardize(table.values) + 0.0)
+    return recorded(table, Z_SCORED, values=standardize(table.values) + 0.0)
 
 
 def sample(table: TableLike, count: int, seed: int = 0) -> Table:
@@ -159,6 +161,8 @@ def transpose(table: TableLike) -> Table:
         conditions=table.names,
         descriptions=table.annotations.get("symbol"),
         origin=None,
+        row_of_input=None,
+        input_index=None,
         annotations={**table.row_annotations, **symbols},
         row_annotations={key: cells for key, cells in table.annotations.items() if key != "symbol"},
         row_noun="sample" if table.row_noun == "gene" else "gene",

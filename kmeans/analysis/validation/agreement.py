@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from kmeans.formats.labels import parse_labels
 from kmeans.provided.arrays import Bools, Ints
 from kmeans.provided.errors import InputError
 
@@ -62,7 +63,7 @@ def _pairs(sizes: Ints) -> int:
 
 def _pair_counts(a: Any, b: Any) -> tuple[int, int, int, int]:
     """Pairs together in both, in `a`, in `b`, and all pairs, among genes that both cluster."""
-    first, second = _aligned(a, b)
+    first, second = map(parse_labels, _aligned(a, b))
     both = _is_clustered(first) & _is_clustered(second)
     rows, columns = _numbered(first[both]), _numbered(second[both])
     cells = _numbered(rows * (int(columns.max(initial=0)) + 1) + columns)
@@ -97,8 +98,9 @@ def _labels_and_names(labels: Any) -> tuple[Any, Any]:
     if isinstance(labels, Mapping):
         return np.array(list(labels.values()), object), labels
     if hasattr(result := getattr(labels, "clustering", labels), "gene_labels"):
-        return result.labels, result.table.names
-    return np.asarray(labels), None
+        is_whole = result.table.row_of_input is None
+        return result.labels, result.table.names if is_whole else [None] * len(result.labels)
+    return parse_labels(labels), None
 
 
 def _by_name(source: Any) -> dict[str, Any]:
@@ -113,15 +115,11 @@ def _by_name(source: Any) -> dict[str, Any]:
 
 
 def _is_clustered(labels: Any) -> Bools:
-    if labels.dtype.kind in "if":
-        return np.asarray((labels != -1) & (labels == labels))
-    return np.array([cell == cell and cell not in (None, -1, "") for cell in labels.tolist()], bool)
+    return np.asarray(labels != ("" if labels.dtype.kind == "U" else -1))
 
 
 def _numbered(labels: Any) -> Ints:
     """Labels of any kind as small numbers, which can be counted without sorting."""
     if labels.dtype.kind == "i" and labels.size and 0 <= labels.min() <= labels.max() < len(labels):
         return np.asarray(labels, np.intp)
-    return np.unique(labels.astype(str) if labels.dtype == object else labels, return_inverse=True)[
-        1
-    ]
+    return np.unique(labels, return_inverse=True)[1]

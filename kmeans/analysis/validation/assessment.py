@@ -15,17 +15,9 @@ from kmeans.analysis.validation.structure import DEFAULT_KS, MAX_K_FOR_GAPS, Str
 from kmeans.analysis.validation.verdicts import Verdict
 from kmeans.engine.clustering import Clustering, as_clustering
 from kmeans.engine.progress import Progress, silent
-from kmeans.formats.results import kinds
 from kmeans.formats.results.tsv import format_tsv
 from kmeans.provided.arrays import Floats, Ints
 from kmeans.provided.errors import InputError
-
-FILES = {
-    "_silhouette.tsv": kinds.has_header("gene", "common_name", "cluster", "silhouette"),
-    "_stability.tsv": kinds.has_header("run_a", "run_b"),
-    "_strength.tsv": kinds.has_header("method", "halving"),
-    **{f"_{name}.{{figure}}": kinds.is_figure for name in ("silhouette", "stability", "strength")},
-}
 
 
 class RankedCluster(NamedTuple):
@@ -53,7 +45,7 @@ class Validation:
 
     @property
     def mean_silhouette(self) -> float:
-        return float(self.silhouettes[self.result.data.table_rows].mean())
+        return float(self.silhouettes[self.result.data.input_rows].mean())
 
     @property
     def verdicts(self) -> dict[str, Verdict]:
@@ -83,7 +75,7 @@ class Validation:
     def tables(self) -> dict[str, str]:
         """The text of the TSV files for "silhouette", "stability" and "strength"."""
         data = self.result.data
-        columns = self.result.gene_columns({"silhouette": self.silhouettes[data.table_rows]})
+        columns = self.result.gene_columns({"silhouette": self.silhouettes[data.input_rows]})
         genes = list(zip(*columns.values()))
         order = data.gene_of_row[np.concatenate([cluster.rows for cluster in self.clusters])]
         runs = combinations(range(1, resampling.RUNS + 1), 2)
@@ -141,7 +133,7 @@ def validate(
         )
         for number, (name, method) in enumerate(methods.items(), 2)
     }
-    members = (result.data.table_rows[rows] for rows in result.members)
+    members = (result.data.input_rows[rows] for rows in result.members)
     clusters = [
         RankedCluster(label, rows[np.argsort(-widths[rows], kind="stable")], widths[rows].mean())
         for label, rows in enumerate(members)

@@ -22,12 +22,10 @@ from kmeans.analysis.validation.verdicts import METRIC_NAMES, STRONG, Verdict, s
 from kmeans.engine.points import Points
 from kmeans.engine.progress import Progress, silent
 from kmeans.engine.runs import Run, RunOptions, best_run
-from kmeans.formats.results import kinds
 from kmeans.formats.results.tsv import format_tsv
 from kmeans.provided.errors import InputError
 
 SPLITS = 3  # each gives two test halves
-FILES = {".tsv": kinds.has_header("k", "mean_distance"), ".{figure}": kinds.is_figure}
 
 
 class ElbowPoint(NamedTuple):

@@ -122,7 +122,3 @@ def _heatmaps(work: Submission, pictures: dict[str, Path]) -> str:
         )
         rows.append(f'<h3>{escape(run)}</h3><div class="run">{"".join(figures)}</div>')
     return "".join(rows) or "<p class=asked>No heatmaps.</p>"
-
-
-def is_stored_picture(path: str) -> bool:
-    return bool(re.fullmatch(r"[0-9a-f]{16}", Path(path).stem))

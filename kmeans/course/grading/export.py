@@ -147,11 +147,3 @@ def zipped(files: Mapping[str, bytes], executable: Sequence[str] = ()) -> bytes:
             member.external_attr = (0o100755 if name in executable else 0o100644) << 16
             archive.writestr(member, content, zipfile.ZIP_DEFLATED)
     return packed.getvalue()
-
-
-def is_our_zip(path: str) -> bool:
-    """Whether `zipped` made it, which dates no file."""
-    if not zipfile.is_zipfile(path):
-        return False
-    with zipfile.ZipFile(path) as archive:
-        return all(each.date_time == zipfile.ZipInfo().date_time for each in archive.infolist())

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 import tempfile
-import zlib
 from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path, PurePosixPath
@@ -15,7 +14,7 @@ from kmeans.course.grading import answers, export
 from kmeans.course.grading.archives import text_of, unpack
 from kmeans.course.grading.copying import flag_copies
 from kmeans.course.grading.downloads import Download, Upload
-from kmeans.course.grading.feedback import FEEDBACK_OPENING, student_feedback, summary_text
+from kmeans.course.grading.feedback import student_feedback, summary_text
 from kmeans.course.grading.gradebook import Gradebook, Row
 from kmeans.course.grading.roster import CANVAS, Roster, read_roster
 from kmeans.course.grading.rubric import Rubric, format_rubric, load_rubric
@@ -25,7 +24,6 @@ from kmeans.course.grading.submissions import assignment_for, make_submission
 from kmeans.course.kit.sources import template
 from kmeans.engine.progress import Progress, silent
 from kmeans.formats.outputs import Outputs
-from kmeans.formats.results import kinds
 from kmeans.provided.errors import InputError, some
 
 MAX_DEFAULT_JOBS = 8
@@ -128,7 +126,7 @@ def grade_class(
             name, content, cautions = export.upload_file(listed, column, rows, rules.max_score)
             outputs.write(out / name, content)
             warnings += cautions
-            closing = f"\nThe marks are under {column!r} in {_with_checksum(name, content)}\n"
+            closing = f"\nThe marks are under {column!r} in {name}\n"
         elif system := max(each.sender.system for each in download.uploads):
             warnings.append(f"for a file to upload, give the roster as {system} exports it")
         summary = summary_text(rows, rules, warnings, download.strays)
@@ -139,29 +137,11 @@ def grade_class(
     return GradedClass(rows, tables, warnings, column if listed.system else "", written)
 
 
-def _with_checksum(name: str, content: bytes) -> str:
-    return f"{name} (checksum {zlib.crc32(content):08x})"
-
-
 def _claim(outputs: Outputs, out: Path) -> None:
-    def is_upload(path: str) -> bool:
-        """It looks like any roster, so only the checksum in the summary can tell."""
-        summary, file = out / "summary.txt", Path(path)
-        return summary.is_file() and _with_checksum(file.name, file.read_bytes()) in text_of(
-            summary
-        )
-
-    results = {
-        "summary.txt": kinds.starts_with(r"\d+ of \d+ students graded"),
-        "answers.html": kinds.starts_with(re.escape(answers.OPENING)),
-        "feedback.zip": export.is_our_zip,
-        "upload.csv": is_upload,
-        "upload.xls": is_upload,
-    }
-    feedback = {"{name}.txt": kinds.starts_with(FEEDBACK_OPENING)}
-    heatmaps = {"{name}.jpg": answers.is_stored_picture}
-    for folder, names in (("", results), ("feedback", feedback), ("heatmaps", heatmaps)):
-        outputs.claim(os.path.join(out, folder, ""), names)
+    outputs.claim(out / "upload", "grade")
+    for folder in ("feedback", "heatmaps"):
+        outputs.claim(os.path.join(out, folder, ""), "grade")
+    outputs.allow_replacing(out / "grades.csv")  # all that was typed into it is carried over
     outputs.check(
         *(out / name for name in ("grades.csv", "summary.txt", "answers.html", "feedback.zip"))
     )

@@ -16,6 +16,7 @@ PACKAGE = Path(__file__).resolve().parents[2]
 _TOOLS = (
     "analysis/validation/agreement.py",
     "course/comparison.py",
+    "formats/labels.py",
     *(f"course/kit/{name}.py" for name in ("command", "progress", "support", "todo")),
 )
 _HEADER = "# Names:\n# Logins:\n"
@@ -47,7 +48,7 @@ def kit_package(given: Collection[str] = (), hints: bool = True) -> dict[str, st
 
 def _relocated(source: str) -> str:
     """`source`, importing from where the kit has our modules."""
-    packages = r"course\.kit|course|analysis\.validation"
+    packages = r"course\.kit|course|analysis\.validation|formats"
     return re.sub(rf"(?m)^from kmeans\.(?:{packages})\.", "from kmeans.provided.", source)
 
 

@@ -64,7 +64,7 @@ def write_kit(
         raise InputError(f"`allow`: {unknown[0]!r} is not a package's name, such as scipy")
     given = tuple(task for task in TASKS if task in give)
     kit = assignment._replace(package=kit_package(given, hints), given=given, packages=packages)
-    with Outputs() as outputs:
+    with Outputs(record=False) as outputs:
         outputs.check(folder / "handout.md")
         listings, warnings = _expected_listings(kit)
         for path, text in (_documents(kit) | listings).items():

@@ -8,37 +8,42 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from kmeans.formats.outputs import Outputs, is_redirected_to
-from kmeans.formats.results import kinds
 from kmeans.formats.results.tsv import format_tsv
 from kmeans.formats.tables.table import Table
 from kmeans.provided import heatmap
-from kmeans.provided.errors import some
-from kmeans.provided.listing import Listing, format_listing
+from kmeans.provided.errors import InputError, some
+from kmeans.provided.listing import Listing, format_listing, parse_listing
+from kmeans.provided.text import read_text
 
 MAX_HTML_ROWS = 50
-_CDT = kinds.starts_with(r"(GID\t)?UNIQID\tNAME\tGWEIGHT\t")
-_KGG = kinds.has_header("UNIQID", "GROUP")
-# A table to which the user has added a column is no longer ours.
-_GENES = r"gene\tcommon_name\tcluster({})(\tcluster_name)?\n"
-CLUSTERING_FILES = {
-    ".txt": kinds.is_listing,
-    "_{n}.jpg": kinds.is_heatmap,
-    "_genes.tsv": kinds.starts_with(_GENES.format(r"\tdistance")),
-    "_memberships.tsv": kinds.starts_with(_GENES.format(r"(\tmembership_\d+)+")),
-    "_centroids.tsv": kinds.starts_with(r"cluster\t[^\n]*(\n\d+\t|\Z)"),
-    "_dendrogram.{figure}": kinds.is_figure,
-    ".cdt": _CDT,
-    ".kgg": _KGG,
-    ".gtr": kinds.starts_with(r"NODE1X\tGENE"),
-    "_K_G{n}.cdt": _CDT,
-    "_K_G{n}.kgg": _KGG,
-}
 
 
 def parse_standard_name(path: str) -> tuple[str | None, int]:
     """The metric and K in a name such as `human_euclidean_5.txt`; otherwise None and 0."""
     named = re.search(r"(?i)_(euclid|euclidean|spearman|spearman-avg|pearson)_(\d+)\.txt$", path)
     return (named[1], int(named[2])) if named else (None, 0)
+
+
+def allow_replacing_course_files(outputs: Outputs, stem: str, listing: Listing) -> None:
+    """The course's plain command keeps no record, and like Java's it replaces its own names."""
+    for number in listing.numbers:
+        outputs.allow_replacing(f"{stem}_{number}.jpg")
+    genes = set(listing.unclustered).union(*listing.clusters)
+    if os.path.isfile(f"{stem}.txt") and _is_plain_listing(f"{stem}.txt", genes):
+        outputs.allow_replacing(f"{stem}.txt")
+
+
+def _is_plain_listing(path: str, genes: set[str]) -> bool:
+    """Whether a file holds only our headings and these genes, in the order that we write."""
+    try:
+        text = read_text(path)
+        found = parse_listing(text, path, genes)
+    except InputError:
+        return False
+    as_we_write_it = format_listing(Listing(found.clusters, found.unclustered))
+    return text == as_we_write_it and all(
+        map(genes.issuperset, [*found.clusters, found.unclustered])
+    )
 
 
 def write_listing(outputs: Outputs, stem: str, listing: Listing) -> None:
@@ -65,7 +70,7 @@ def write_heatmaps(
         if picture:
             outputs.write(f"{stem}_{number}.jpg", picture)
         else:  # the assignment's rule: grading scripts must find no file of this name
-            outputs.claim(f"{stem}_{number}", {".jpg": os.path.isfile})
+            outputs.remove(f"{stem}_{number}.jpg")
 
 
 def heatmap_notes(stem: str, listing: Listing, conditions: int) -> list[str]:

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import io
 import math
-import zipfile
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
@@ -40,13 +38,6 @@ def format_workbook(
         for name, columns in sheets.items():
             _add_sheet(book, name, columns)
     return file.getvalue()
-
-
-def is_workbook(path: str) -> bool:
-    """Whether `format_workbook` made this file."""
-    with suppress(zipfile.BadZipFile, KeyError), zipfile.ZipFile(path) as archive:
-        return MADE_BY.encode() in archive.read("docProps/core.xml")
-    return False
 
 
 def _add_sheet(book: Any, name: str, columns: Mapping[str, Sequence[Any]]) -> None:

@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Set
 from dataclasses import replace
 
 import numpy as np
 
 from kmeans.formats.tables import headings, rows
+from kmeans.formats.tables.derived import derived_columns
 from kmeans.formats.tables.grid import Grid, ReadOptions
 from kmeans.formats.tables.headings import describes_samples, phrase
-from kmeans.formats.tables.names import counts_up, find_common_names, find_ids, numbers_rows
+from kmeans.formats.tables.names import find_common_names, find_ids, numbers_rows
+from kmeans.formats.tables.producers import DECOY_FLAGS, Tool
+from kmeans.formats.tables.sample_columns import find_samples, find_tool
+from kmeans.formats.tables.selection import select_columns
 from kmeans.formats.tables.table import RowNumbers, Table
+from kmeans.formats.warning import warn
 from kmeans.provided.errors import InputError, some
 
 MAX_COLUMNS_LISTED = 30
@@ -22,22 +28,42 @@ def assemble(grid: Grid, options: ReadOptions) -> Table:
     columns = range(len(grid.header))
     texts = set(range(grid.first_sample) if grid.first_sample else filter(grid.is_text, columns))
     used = [column for column in columns if grid.header[column] or any(grid.cells(column))]
-    ids = find_ids(grid, used, options)
+    listed = options.listed(grid.header) if options.listed and grid.has_header else set()
+    ids = find_ids(grid, [column for column in used if grid.header[column] not in listed], options)
     counters = [column for column in used if column < (ids or 0) and numbers_rows(grid, column)]
-    samples = numeric = sorted(set(used).difference(texts, counters, [ids]))
+    numeric = sorted(set(used).difference(texts, counters, [ids]))
 
     is_inferred = grid.has_header and grid.first_sample is None
-    tool = headings.find_tool(grid.header) if is_inferred else None
-    if options.columns is not None:  # a course file needs neither of these modules
-        from kmeans.formats.tables.selection import select_columns
-
+    tool = find_tool(grid.header) if is_inferred else None
+    samples = numeric
+    if options.columns is not None:
         samples = select_columns(grid, options.columns, numeric)
     elif is_inferred and numeric:
-        from kmeans.formats.tables.measures import find_samples
+        samples = find_samples(grid, numeric, tool, listed)
+    _check_samples(grid, samples, texts | {ids})
 
-        are_named = ids is not None and not counts_up(grid, ids)
-        samples = find_samples(grid, numeric, tool, are_named)
-    if wrong := [column for column in samples if column == ids or column in texts]:
+    others = sorted(set(used).difference(samples, [ids]))
+    if is_inferred and ids is not None and (table := _long_table(grid, ids, samples, others)):
+        return table
+    flags = [c for c in others if tool and phrase(grid.header[c]) in DECOY_FLAGS]
+    table, marks = _read(grid, ids, samples, others, flags)
+    if tool:
+        table = _from_tool(table, tool, marks)
+    if options.columns is None and grid.first_sample is None:
+        _check_not_one_sample(grid, table)
+    if ids is not None and not grid.is_ours:
+        table = rows.without_summaries(table)
+    if options.columns is not None or not is_inferred:
+        return table
+
+    derived = [samples[place] for place in derived_columns(table.values, table.conditions)]
+    derived = [column for column in derived if grid.header[column] not in listed]
+    _warn_of_numbers(grid, [c for c in numeric if c in derived or c in others])
+    return _without_derived(grid, table, samples, derived)
+
+
+def _check_samples(grid: Grid, samples: list[int], of_names: Set[int | None]) -> None:
+    if wrong := [column for column in samples if column in of_names]:
         raise InputError(
             f"{grid.source}: `columns` includes {grid.name(wrong[0])}, a column of names"
         )
@@ -47,18 +73,28 @@ def assemble(grid: Grid, options: ReadOptions) -> Table:
             "then numbers (if its only numbers are not names, add `ids=False`)"
         )
 
-    others = sorted(set(used).difference(samples, [ids]))
-    if is_inferred and ids is not None and (table := _long_table(grid, ids, samples, others)):
-        return rows.without_summaries(table)
-    flags = [c for c in others if tool and phrase(grid.header[c]) in headings.DECOY_FLAGS]
-    table, marks = _read(grid, ids, samples, others, flags)
-    if options.columns is None and grid.first_sample is None:
-        _check_not_one_sample(grid, table)
-    if tool:
-        notes = [*table.notes, f"samples: {some(table.conditions)}"]
-        table = replace(table, format=tool.name, notes=notes)
-        table = rows.as_proteins(table, marks) if tool.is_mass_spectrometry else table
-    return table if ids is None or grid.is_ours else rows.without_summaries(table)
+
+def _from_tool(table: Table, tool: Tool, decoy_marks: list[list[str]]) -> Table:
+    notes = [*table.notes, f"samples: {some(table.conditions)}"]
+    table = replace(table, format=tool.name, notes=notes)
+    return rows.as_proteins(table, decoy_marks) if tool.is_mass_spectrometry else table
+
+
+def _without_derived(grid: Grid, table: Table, samples: list[int], derived: list[int]) -> Table:
+    if not derived:
+        return table
+    names = ", ".join(map(grid.name, derived))
+    notes = [*table.notes, f"row numbers, totals or means of the other columns, set aside: {names}"]
+    return replace(table.with_conditions(~np.isin(samples, derived)), notes=notes)
+
+
+def _warn_of_numbers(grid: Grid, set_aside: list[int]) -> None:
+    names = [grid.name(c) for c in set_aside if phrase(grid.header[c]) not in ("gweight", "gorder")]
+    if names:
+        warn(
+            f"{grid.source}: columns of numbers were set aside, as they are no samples: "
+            f"{_listed(names)}; `columns` chooses the samples"
+        )
 
 
 def _long_table(grid: Grid, ids: int, samples: list[int], others: list[int]) -> Table | None:
@@ -72,13 +108,17 @@ def _long_table(grid: Grid, ids: int, samples: list[int], others: list[int]) -> 
     if not (fields and may_be_long) or describes_samples(grid.header[ids]):
         return None
     table, cells = _read(grid, ids, values[:1], others, fields)
-    if phrase(table.names[-1]) in headings.TOTAL_ROWS and not cells[0][-1]:
+    if table.names[-1] in headings.TOTAL_ROWS and not cells[0][-1]:
         table, cells = table.with_rows(np.arange(len(table.names) - 1)), [c[:-1] for c in cells]
     wide = rows.widened(table, dict(zip(map(grid.name, fields), cells)))
     if wide and len(values) > 1:
         choices = " or ".join(f'`columns="{grid.name(column)}"`' for column in values[:8])
         raise InputError(f"{grid.source} has a row for each gene and sample; choose {choices}")
-    return wide
+    if wide is None:
+        return None
+    genes = rows.without_summaries(wide)
+    row_of = {name: row for row, name in enumerate(genes.names)}
+    return replace(genes, row_of_input=np.array([row_of.get(name, -1) for name in table.names]))
 
 
 def _read(
@@ -94,7 +134,24 @@ def _read(
         descriptions = ["" if name in headings.NO_NAME else name for name in descriptions]
     annotations = {key: [row[c] for c in samples] for key, row in grid.annotations.items()}
     annotations = {k: row for k, row in annotations.items() if set(row) - headings.NO_NAME - {""}}
+    table = Table(
+        RowNumbers(len(values)) if ids is None else cells[ids],
+        values,
+        [grid.header[column] or str(number) for number, column in enumerate(samples, 1)],
+        descriptions,
+        grid.source,
+        "plain table" if grid.format == "course PCL" and ids != 0 else grid.format,
+        _notes(grid, ids, common, others, list(annotations)),
+        (lines, np.array(samples) + 1),
+        annotations,
+    )
+    return table, [cells[column] for column in extra]
 
+
+def _notes(
+    grid: Grid, ids: int | None, common: int | None, others: list[int], annotations: list[str]
+) -> list[str]:
+    """How the table was understood, for the summary."""
     header = "a header" if grid.has_header else "no header"
     naming = "genes named by row number" if ids is None else f"names in {grid.name(ids)}"
     notes = [f"read with {grid.dialect}, {header}, {naming}", *grid.notes]
@@ -103,18 +160,7 @@ def _read(
         notes.append(f"columns set aside: {_listed(aside)}")
     if annotations:
         notes.append(f"annotations of the samples: {', '.join(annotations)}")
-    table = Table(
-        RowNumbers(len(values)) if ids is None else cells[ids],
-        values,
-        [grid.header[column] or str(number) for number, column in enumerate(samples, 1)],
-        descriptions,
-        grid.source,
-        "plain table" if grid.format == "course PCL" and ids != 0 else grid.format,
-        notes,
-        (lines, np.array(samples) + 1),
-        annotations,
-    )
-    return table, [cells[column] for column in extra]
+    return notes
 
 
 def _listed(names: list[str]) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, TypeAlias
 
+from kmeans.formats.sample_sheets import SheetLike, listed_in
 from kmeans.formats.tables.grid import ReadOptions
 from kmeans.formats.tables.lines import check_shape
 from kmeans.formats.tables.numbers import cell_text
@@ -25,6 +26,7 @@ def as_table(
     id_column: str | int | None = None,
     ids: bool = True,
     columns: str | Sequence[str | int] | None = None,
+    samples: SheetLike = None,
 ) -> Table:
     """Any table as a Table, which shares no values with an array or DataFrame that it is given.
 
@@ -34,13 +36,16 @@ def as_table(
         id_column: For a path or a DataFrame, as in `read_table`. A DataFrame's index is column 1.
         ids: The same.
         columns: The same.
+        samples: The same.
     """
     if isinstance(data, str | os.PathLike):
-        return read_table(data, id_column=id_column, ids=ids, columns=columns)
+        return read_table(data, id_column=id_column, ids=ids, columns=columns, samples=samples)
     if hasattr(data, "iloc") and data.ndim == 2:
         from kmeans.formats.tables.frames import from_frame
 
-        return from_frame(data, ReadOptions(True, id_column, ids, columns))
+        return from_frame(
+            data, ReadOptions(True, id_column, ids, columns, None, listed_in(samples))
+        )
     if (id_column, ids, columns) != (None, True, None):
         raise InputError("`id_column`, `ids` and `columns` apply only to a path or a DataFrame")
     if isinstance(table := getattr(data, "table", data), Table):  # also a Dataset's or Clustering's

@@ -1,4 +1,4 @@
-"""A pandas DataFrame, understood as the same table is in a file."""
+"""A pandas DataFrame, understood as the same table is in a file, but with its header given."""
 
 from __future__ import annotations
 
@@ -8,44 +8,37 @@ from typing import Any
 
 import numpy as np
 
-from kmeans.formats.tables import headings
 from kmeans.formats.tables.assembly import assemble
 from kmeans.formats.tables.grid import Body, Grid, ReadOptions
-from kmeans.formats.tables.lines import LEADING_ROWS, gather_lines
-from kmeans.formats.tables.numbers import cell_text, tally
-from kmeans.formats.tables.reader import parse_table
+from kmeans.formats.tables.lines import LEADING_ROWS
+from kmeans.formats.tables.numbers import cell_text, find_style, holds_text, quoted, tally
 from kmeans.formats.tables.table import Table
-from kmeans.provided.arrays import as_matrix, check_two_dimensional, row_blocks
+from kmeans.provided.arrays import Floats, as_matrix, check_two_dimensional
+from kmeans.provided.errors import InputError
 
 SOURCE = "the DataFrame"
+FIRST_LINE = 2  # messages count rows as the lines of a file with a header
+ROWS_SAMPLED = 40
 
 
 def from_frame(frame: Any, options: ReadOptions) -> Table:
-    table = _read_frame(frame, options)
-    is_numbered = frame.index.dtype.kind in "iu" and not frame.index.hasnans
-    if is_numbered and table.origin and frame.columns.nlevels == 1:  # so row 0 is on line 2
-        index = frame.index.to_numpy(np.intp)
-        return replace(table, row_index=index.take(table.origin[0] - 2, mode="clip"))
-    return table
-
-
-def _read_frame(frame: Any, options: ReadOptions) -> Table:
     check_two_dimensional(frame, SOURCE)
     if options.id_column is None and frame.index.dtype.kind not in "iuO":
         options = options._replace(id_column=1)  # even fractions are names in an index
-    grid = FrameGrid(frame)
-    if frame.columns.nlevels == 1 and not grid.needs_parsing():
-        return assemble(grid, options)
-    frame = frame.rename(columns=_heading)
-    style = {"sep": "\t", "lineterminator": "\n", "float_format": "%.17g"}
-    blocks = row_blocks(*frame.shape)
-    pieces = (frame.iloc[rows].to_csv(header=not rows.start, **style) for rows in blocks)
-    return parse_table(gather_lines(pieces, SOURCE), options)
+    table = assemble(FrameGrid(frame), options)
 
-
-def _heading(label: object) -> str:
-    """pandas calls a column without a heading "Unnamed: 3"."""
-    return re.sub(r"^Unnamed: \d[\w.]*$", "", cell_text(label))
+    row_of_input = np.full(len(frame), -1)
+    if table.origin:
+        row_of_input[table.origin[0] - FIRST_LINE] = np.arange(len(table.names))
+    elif table.row_of_input is not None:  # a long table
+        row_of_input[: len(table.row_of_input)] = table.row_of_input
+    is_whole = np.array_equal(row_of_input, np.arange(len(frame)))
+    is_numbered = frame.index.dtype.kind in "iu" and not frame.index.hasnans
+    return replace(
+        table,
+        row_of_input=None if is_whole else row_of_input,
+        input_index=frame.index.to_numpy(np.intp) if is_numbered else None,
+    )
 
 
 class FrameGrid(Grid):
@@ -54,43 +47,98 @@ class FrameGrid(Grid):
     format = "DataFrame"
 
     def __init__(self, frame: Any) -> None:
-        super().__init__(SOURCE, list(map(_heading, [*frame.index.names, *frame.columns])), True)
-        self._index = list(map(frame.index.get_level_values, range(frame.index.nlevels)))
-        kinds = [each.kind for each in (*(level.dtype for level in self._index), *frame.dtypes)]
-        self._texts = {column for column, kind in enumerate(kinds) if kind not in "iuf"}
-        self._texts |= set(range(1, len(self._index)))  # an index holds no samples
-        step, self._frame = max(1, len(frame) // 40), frame
-        self._rows = np.r_[: min(LEADING_ROWS, len(frame)), LEADING_ROWS : len(frame) : step]
+        self._levels = frame.index.nlevels
+        column_levels = _column_levels(frame.columns)
+        header = [*map(_heading, frame.index.names), *_take_sample_names(column_levels)]
+        super().__init__(SOURCE, header, has_header=True)
+        for key, cells in column_levels.items():
+            self.annotations[key] = [""] * self._levels + cells
+        self._dtypes = [*(frame.index.get_level_values(n).dtype for n in range(self._levels))]
+        self._dtypes += list(frame.dtypes)
         self._samples: dict[int, list[str]] = {}
-
-    def needs_parsing(self) -> bool:
-        """Whether numbers are held as text, or the first row may describe the samples."""
-        for column in self._texts:
-            numbers, words = tally(cells := self.cells(column))
-            is_key = headings.describes_samples(cells[0]) or cells[0] == "EWEIGHT"
-            if is_key or (numbers >= words and column >= len(self._index)):
-                return True
-        if not self._texts:
-            return False
-        top = self._frame.iloc[:LEADING_ROWS].to_numpy(object).tolist()
-        first, *rest = (all(c % 1 == 0 for c in row if isinstance(c, float)) for row in top)
-        return first and not any(rest) and len(self._frame) > LEADING_ROWS
+        self._frame, self._first_line = frame, FIRST_LINE
+        while len(self._frame) > 1 and self._starts_with_row_of_words():
+            row = [cell_text(self._column(column)[0]) for column in range(len(header))]
+            key = next(cell for column, cell in enumerate(row) if self.is_text(column))
+            self.annotations[key or "group"] = row
+            self._frame, self._first_line = self._frame.iloc[1:], self._first_line + 1
+            self._samples = {}
 
     def cells(self, column: int) -> list[str]:
         if column not in self._samples:
-            self._samples[column] = list(map(cell_text, self._column(column)[self._rows].tolist()))
+            cells, step = self._column(column), max(1, len(self._frame) // ROWS_SAMPLED)
+            sample = [*cells[:LEADING_ROWS].tolist(), *cells[LEADING_ROWS::step].tolist()]
+            self._samples[column] = list(map(cell_text, sample))
         return self._samples[column]
 
     def is_text(self, column: int) -> bool:
-        return column in self._texts
+        if 0 < column < self._levels:  # an index holds no samples
+            return True
+        if self._has_numbers_type(column):
+            return False
+        is_index = column == 0
+        return is_index or self._dtypes[column].kind in "bMm" or holds_text(self.cells(column))
 
     def read(self, texts: list[int], numbers: list[int]) -> Body:
-        frame = self._frame if min(numbers) >= len(self._index) else self._frame.reset_index()
-        places = np.array(numbers) - (len(self.header) - frame.shape[1])
-        values = np.array(frame.take(places, axis=1).to_numpy(float, na_value=np.nan), order="C")
-        cells = [list(map(cell_text, self._column(column).tolist())) for column in texts]
-        return Body(cells, as_matrix(values, SOURCE, True), np.arange(len(values)) + 2)
+        if min(numbers) >= self._levels and all(map(self._has_numbers_type, numbers)):
+            chosen = self._frame.take(np.array(numbers) - self._levels, axis=1)
+            values = np.array(chosen.to_numpy(float, na_value=np.nan), order="C")
+        else:
+            values = np.column_stack([self._parsed(column) for column in numbers])
+        lines = np.arange(len(values)) + self._first_line
+        return Body(list(map(self._texts, texts)), as_matrix(values, SOURCE, True), lines)
+
+    def _starts_with_row_of_words(self) -> bool:
+        """Whether the first row holds words where the others hold numbers, as `group` does."""
+        columns = [c for c in range(self._levels, len(self.header)) if not self.is_text(c)]
+        if any(map(self._has_numbers_type, columns)) or len(columns) == len(self.header):
+            return False
+        numbers, words = tally([self.cells(column)[0] for column in columns])
+        has_key = any(map(self.is_text, range(len(self.header))))
+        return has_key and words > numbers
+
+    def _has_numbers_type(self, column: int) -> bool:
+        return self._dtypes[column].kind in "iuf"
+
+    def _parsed(self, column: int) -> Floats:
+        cells = self._texts(column)
+        style = find_style(cells, "\t", None, SOURCE)
+        values = list(map(style.parse, cells))
+        if None in values:
+            row = values.index(None)
+            raise InputError(
+                f"{SOURCE}, row {row + self._first_line - FIRST_LINE} of {self.name(column)}: "
+                f"{quoted(cells[row])} is not a number; fix it, or write NaN if it is missing"
+            )
+        return np.array(values)
+
+    def _texts(self, column: int) -> list[str]:
+        return list(map(cell_text, self._column(column).tolist()))
 
     def _column(self, column: int) -> Any:
-        place = column - len(self._index)
-        return (self._index[column] if place < 0 else self._frame.iloc[:, place]).array
+        if column < self._levels:
+            return self._frame.index.get_level_values(column).array
+        return self._frame.iloc[:, column - self._levels].array
+
+
+def _column_levels(columns: Any) -> dict[str, list[str]]:
+    """Each level of a DataFrame's columns, under its name."""
+    levels: dict[str, list[str]] = {}
+    for number, name in enumerate(columns.names):
+        key = _heading(name) or "group"
+        cells = list(map(_heading, columns.get_level_values(number)))
+        levels[f"level {number}" if key in levels else key] = cells
+    return levels
+
+
+def _take_sample_names(levels: dict[str, list[str]]) -> list[str]:
+    """Remove and return the level that tells the columns apart. If none does, they all do."""
+    for key, cells in levels.items():
+        if len(levels) == 1 or (all(cells) and len(set(cells)) == len(cells)):
+            return levels.pop(key)
+    return [" ".join(cells).strip() for cells in zip(*levels.values())]
+
+
+def _heading(label: object) -> str:
+    """pandas calls a column without a heading "Unnamed: 3"."""
+    return re.sub(r"^Unnamed: \d[\w.]*$", "", cell_text(label))

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from kmeans.provided.arrays import Floats, Ints
 from kmeans.provided.errors import InputError, some
+
+Listed = Callable[[Sequence[str]], set[str]]  # which of these headings a sample sheet names
 
 
 class ReadOptions(NamedTuple):
@@ -16,6 +18,7 @@ class ReadOptions(NamedTuple):
     ids: bool = True
     columns: str | Sequence[str | int] | None = None
     decimal: str | None = None
+    listed: Listed | None = None
 
 
 class Body(NamedTuple):

@@ -7,10 +7,10 @@ from collections import Counter
 from itertools import pairwise
 
 from kmeans.formats.tables import headings
-from kmeans.formats.tables.headings import describes_samples, is_corner, names_genes, shape
+from kmeans.formats.tables.headings import describes_samples, names_genes, shape, starts_header
 from kmeans.formats.tables.lines import Lines, split_cells
 from kmeans.formats.tables.numbers import is_numeric, is_text, quoted, tally
-from kmeans.formats.tables.numeric_header import Entry, is_header, is_unlike_genes
+from kmeans.formats.tables.numeric_header import Entry, is_header
 from kmeans.provided.errors import InputError
 
 MAX_ROWS_ABOVE, MAX_COLUMNS_JUDGED = 1000, 300
@@ -36,11 +36,10 @@ class TableTop:
         if main is None:
             start = end = next((n for n in range(last) if not self._is_title(n)), last)
         else:
-            start, end, header = main, main + 1, self._row(main)
+            start, header = main, self._row(main)
             while start and self._is_header_above(self._row(start - 1), header):
                 start -= 1
-            while end < len(self._head) and self._is_header_below(self._row(end), header):
-                end += 1
+            end = self._end_of_header(main, header)
             self._combine({self._head[n][0]: self._row(n) for n in range(start, end)})
         self.title_count = start
         self.first_line = self._head[end - 1][0] + 1 if end else 1
@@ -72,7 +71,9 @@ class TableTop:
         if row[0] == "#" and len(row) > self._width:
             row = row[1:]
         if filled_width(row) == max(map(filled_width, self._genes)) - 1:
-            starts_with_sample = not is_corner(row[0]) and shape(row[0]) == shape("".join(row[1:2]))
+            starts_with_sample = not starts_header(row[0]) and shape(row[0]) == shape(
+                "".join(row[1:2])
+            )
             is_over_names = is_text(row[0]) and not is_numeric(self._genes[-1][0])
             if len(row) < self._width or (starts_with_sample and is_over_names):
                 row = ["", *row]
@@ -94,9 +95,10 @@ class TableTop:
 
     def _is_worded(self, row: Row) -> bool:
         named = list(filter(None, self._entry(row).cells))
-        is_remark = row[0].startswith("#") and not is_corner(row[0]) and self._delimiter != "\t"
+        is_remark = row[0].startswith("#") and not starts_header(row[0]) and self._delimiter != "\t"
         fits = 2 * len(named) > len(self._numeric) and not any(row[self._width :])
-        return fits and not is_remark and 2 * sum(map(is_text, named)) >= len(named)
+        numbers, words = tally(named)  # `null` and `None` may be labels or missing values
+        return fits and not is_remark and words >= max(numbers, 1)
 
     def _is_title(self, index: int) -> bool:
         """Whether a line above a table without a header is surely not a gene."""
@@ -121,13 +123,13 @@ class TableTop:
         worded = [n for n in worded if not rows[n][0].startswith("#")] or worded[-1:]
         if not worded and promised:
             filled = [n for n in range(last) if any(rows[n][1:])] + [last]
-            return next((n for n in filled if is_corner(rows[n][0])), filled[0])
+            return next((n for n in filled if starts_header(rows[n][0])), filled[0])
         if not worded:
             return last if self._is_numeric_header(last) else None
         # Any others above it are titles that happen to be as wide as the table.
-        cornered = [n for n in worded if is_corner(rows[n][self._first])]
-        if cornered or promised:
-            return (cornered or worded)[0]
+        with_known_start = [n for n in worded if starts_header(rows[n][self._first])]
+        if with_known_start or promised:
+            return (with_known_start or worded)[0]
         if names_genes(rows[last][self._first]) and self._entry(rows[last]).is_round(2):
             return last
         name, cells = self._entry(rows[worded[0]])
@@ -169,22 +171,29 @@ class TableTop:
         fits = sum(map(bool, entry.cells)) > 1 and not any(row[self._width :])
         return fits and (not entry.name or describes_samples(entry.name))
 
+    def _end_of_header(self, main: int, header: Row) -> int:
+        """`rep` is also a gene, so its row belongs to the header only if a later one does."""
+        end = main + 1
+        for index in range(main + 1, len(self._head)):
+            if self._is_header_below(row := self._row(index), header):
+                end = index + 1
+            elif not describes_samples(self._entry(row).name):
+                break
+        return end
+
     def _is_header_below(self, row: Row, header: Row) -> bool:
         """Whether a row under the header describes the samples, and is no gene."""
-        name, cells = entry = self._entry(row)
+        name, cells = self._entry(row)
         if name.lower() in headings.CLUSTER_3_ROWS:  # AID is also a gene
             return name.lower() != "aid" or "ARRY" in "".join(cells).upper()
         if row[0].startswith("#") or (self._is_usual(name) and any(map(str.isdigit, name))):
             return False
         if self._is_worded(row):
-            is_key = is_corner(name) or (not self._is_usual(name) and not name.istitle())
+            is_key = starts_header(name) or (not self._is_usual(name) and not name.istitle())
             return is_key or len(set(cells)) > 1  # unlike a gene whose cells all read ND
         if names_genes(name):  # pandas gives the names' heading a row of its own
             return not any(cells) or not self._entry(header).is_distinct()
-        if name.lower() in headings.SAMPLE_FIELDS_OR_GENES:  # a design repeats or rises
-            is_design = not entry.is_distinct() or entry.numbers() == sorted(entry.numbers())
-            return is_design and entry.is_round(1)
-        return describes_samples(name) or is_unlike_genes(entry, self._others(row))
+        return describes_samples(name) and name not in headings.GENES_LIKE_HEADINGS
 
     def _combine(self, rows: dict[int, Row]) -> None:
         """The row that tells the samples apart names them. If none does, they all do together."""

@@ -1,6 +1,8 @@
-"""What the headings that common tools write say about a column or a row.
+"""The headings that are known to mean something other than a sample or a gene.
 
-A phrase is in lower case, without spaces or punctuation: `adjpval` stands for `adj.P.Val`.
+Headings are compared as phrases: in lower case, without spaces or punctuation, so that `adjpval`
+stands for both `adj.P.Val` and `Adj P val`. Words that also name samples do not belong here: `MZ`
+B cells, the `median` nerve, `Total` RNA, `FDR` for first-degree relatives.
 """
 
 from __future__ import annotations
@@ -8,148 +10,96 @@ from __future__ import annotations
 import re
 from collections.abc import Set
 from functools import lru_cache
-from typing import NamedTuple
 
 
-def _phrases(text: str) -> frozenset[str]:
+def phrases(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-# Whole headings.
-_NAMING = _phrases(
+# Whole headings of columns that name genes.
+_NAMING = phrases(
     "gene genes id ids name names orf yorf uid uniqid clid gid probe probes symbol symbols locus "
     "feature transcript protein accession entrez ensembl ensgene refseq uniprot hgnc mgi ncbi "
     "identifier systematic standard common target sample label taxon mirna mirnas microrna peptide "
     "metabolite compound otu asv"
 )
-_QUALIFIERS = _phrases(  # these name genes only in combination, as in `Probe Set`
+_QUALIFIERS = phrases(  # these name genes only in combination, as in `Probe Set`
     "set ref tag acc clone tracking test tax mir peak hybridization external stable majority array "
     "address pr tx"
 )
 _NAMES = f"(?:{'|'.join(sorted(_NAMING | _QUALIFIERS))}){{1,4}}"
-GENES_LIKE_HEADINGS = _phrases("Ids IDS Min run")
 SYMBOLS = (  # the likeliest first
     r".*(symbols?|geneshortname|externalgenename)",
     r"(pg|associated)?genenames?|(common|standard)name|(pg)?genes?",
     r"name|identifier|.*(description|title|names?)",
 )
-ROW_NUMBERS = _phrases(
-    "no nr num number index idx row rowno rownum rownumber rowid rowname rownames level0 unnamed0 "
-    "unnamed01 unnamed02 slno srno serialno"
+
+# Whole headings of columns that describe genes.
+CHROMOSOMES = phrases("chr chrom chromosome seqname seqnames contig strand")
+GENE_GROUPS = CHROMOSOMES | phrases(
+    "chromosomename chromosomescaffoldname genechr biotype genebiotype genetype classcode cluster "
+    "codeclass clustername module"
 )
-CHROMOSOMES = _phrases("chr chrom chromosome seqname seqnames contig strand")
-GENE_GROUPS = CHROMOSOMES | _phrases(
-    "chromosomename chromosomescaffoldname biotype genebiotype genetype classcode cluster "
-    "codeclass clustername module checked master"
-)
-GENE_FIELDS = _phrases(
-    "gweight gorder description desc annotation note notes comment comments significant copies "
+GENE_FIELDS = phrases(
+    "gweight gorder description annotation note notes comment comments significant version "
+    "length lengths efflength effectivelength genelength txlength transcriptlength exonlength "
+    "exoniclength exoniclengthbp cdslength proteinlength sequencelength lengthbp lengthkb genesize "
+    "basepairs exonicgenesizes genestart geneend txstart txend cdsstart cdsend chromstart chromend "
+    "transcriptstart transcriptend startposition endposition tss mapinfo distancetotss "
     "gccontent gcpct percentgc genegccontent percentagegenegccontent exons nexons numexons "
-    "exoncount genesize locuslink homologene mapinfo ncells ncounts molweight molecularweight "
-    "calcpi nsequences nproteotypicsequences proteotypic precursorcharge numberpsm maxpepprob "
-    "referenceintensity mz rowmz retentiontime rowretentiontime mzmed mzmin mzmax rtmed rtmin "
-    "rtmax npeaks peakscore focusratioregionsize distancetotss transcriptcount version basepairs "
-    "exonicgenesizes peptides uniquepeptides sequencecoverage ncbigene"
+    "exoncount transcriptcount locuslink homologene ncbigene ncells ncounts molweight "
+    "molecularweight retentiontime peptides uniquepeptides sequencecoverage silhouette "
+    "mean average rowmeans rowsums stdev stddev standarddeviation variance fdr lfc"
 )
-# These could also name samples, so they count only if their values are unlike the samples'.
-MAYBE_GENE_FIELDS = _phrases("gc gi mw rt no nr num number size width mad iqr")
-RESULTS = _phrases("distance silhouette rank score")
-# Words of such headings that also name treatments and cell types: MZ B cells, the median nerve.
-SAMPLE_LOOKALIKES = _phrases(
-    "bh mz id desc master prob dispersion lfc avg average median nt aa tx prf"
+ROW_NUMBERS = phrases(
+    "index idx rowno rownum rownumber rowid rowname rownames level0 unnamed0 unnamed01 unnamed02 "
+    "slno srno serialno"
 )
-SAMPLE_NAMES = _phrases("sample samples samplename sampleid library run")
-SAMPLE_FIELDS = SAMPLE_NAMES | _phrases(
+_ROW_NUMBERS_IN_FRONT = r"|#|X(\.\d)?|\.\.\.\d|(?i:no\.?|nr\.?|num|number|row)"
+
+# Parts that are unmistakable anywhere in a heading, as in `padj_2h`.
+P_VALUES = phrases(
+    "pvalue pvalues pval pvals padj padjust padjusted adjpval adjpvalue qvalue qvalues qval log10p"
+)
+STATISTICS = phrases("basemean basemeana basemeanb lfcse aveexpr teststat waldstat")
+FOLD_CHANGES = phrases("logfc log2fc log2foldchange logfoldchange logfoldchanges foldchange")
+
+# Words that invite a check of whether a column was worked out from the others.
+SUMMARY_PARTS = phrases("total totals sum rowsum mean means avg average median")
+SUMMARIES = SUMMARY_PARTS | phrases("max maximum min minimum sd std var cv")  # as whole headings
+# Words that say how a sample was measured, as in `s1_normalized_counts`.
+UNITS = phrases(
+    "count counts readcount reads numreads tpm fpkm rpkm cpm rpm logcpm log2cpm vst rlog "
+    "unstranded stranded coverage expression expr value signal abundance"
+)
+FORMS = phrases("raw norm normalized normalised scaled expected est num read log2 pme uq")
+
+# Whole names of rows, or of a long table's columns, that describe samples.
+SAMPLE_NAMES = phrases("sample samples samplename sampleid library run")
+SAMPLE_FIELDS = SAMPLE_NAMES | phrases(
     "group condition treatment class type label status genotype phenotype strain tissue celltype "
     "cellline stage time times timepoint hour hours min minutes day days week weeks dose "
     "concentration temperature batch replicate rep lane donor patient subject individual sex "
     "gender age passage contrast comparison variable experiment librarysize libsize sizefactor"
 )
-SAMPLE_FIELDS_OR_GENES = _phrases("rep day")
-FEATURE_COUNTS = ["Geneid", "Chr", "Start", "End", "Strand", "Length"]
-CLUSTER_3_ROWS = _phrases("eweight eorder aid")
-
-# Phrases anywhere in a heading.
-LENGTHS = _phrases("length len lengths efflength effectivelength genelength txlength exonlength")
-POSITIONS = _phrases("start end stop position pos tss width txstart txend chromstart chromend")
-GENE_PARTS = _phrases("gene transcript tx cds exon exonic utr protein chr chrom probe bp kb nt aa")
-GENE_PARTS |= _phrases("genomic position")
-P_VALUES = _phrases(
-    "pvalue pvalues pval pvals padj padjust padjusted adjp adjpval adjpvalue adjustedpvalue "
-    "pvaladj pvalsadj fdr qvalue qvalues qval svalue lfsr ppde ppee bonferroni bh log10p prob "
-    "detection detectionpval anovap prf"
-)
-STATISTICS = _phrases(
-    "basemean basemeana basemeanb lfcse aveexpr teststat waldstat stdev stddev stderr "
-    "standarddeviation standarderror variance dispersion dispersions uncertainty conflo confhi "
-    "lowerbound upperbound quartilevariation isopct membership nbeads narrays basevar dispgeneest "
-    "dispfit dispmap deviance maxcooks rowvars rowsds techvar sigmasq fvalue tvalue anovaf"
-)
-BESIDE_P_VALUES = _phrases(
-    "stat statistic statistics t b f z lr logcpm unshrunklogfc se df tstat tstatistic bstat zscore "
-    "wald scores pct1 pct2 cil cir significance sig meanobs varobs rss teststatistic difference "
-    "ratio ranking theta fold weight"
-)
-BESIDE_MEANS = _phrases("sd se sem std var cv err error ci n lower upper")
-MEANS = _phrases("mean means rowmeans lsmean avg average median")
-FOLD_CHANGES = _phrases("logfc log2fc log2foldchange logfoldchange logfoldchanges foldchange lfc")
-FOLD_CHANGES |= _phrases("l2fc log2ratio logratio postfc realfc")
-CONTROLS = _phrases("control ctrl ctl mock input wt baseline untreated vehicle reference blank")
-TOTALS = _phrases("total totals sum rowsum rowsums max min maximum minimum range sd std var cv")
-
-# Single words, which together say how a sample was measured, as in `s1_normalized_counts`.
-UNITS = _phrases(
-    "count counts readcount reads numreads tpm fpkm rpkm cpm rpm logcpm log2cpm vst rlog "
-    "unstranded stranded coverage cov expression expr value signal abundance"
-)
-FORMS = _phrases("raw norm normalized normalised scaled expected est num read log2 pme uq")
-
-
-class Tool(NamedTuple):
-    """A program that writes several measures for each sample."""
-
-    name: str
-    known_by: Set[str]
-    measures: list[str]  # first the one that is meant for comparing samples
-    is_mass_spectrometry: bool = False
-
-
-TOOLS = [
-    Tool(
-        "MaxQuant",
-        _phrases("lfqintensity ibaq reporterintensity razoruniquepeptides majorityproteinids"),
-        ["ratiohlnormalized", "lfqintensity", "reporterintensitycorrected", "ibaq", "intensity"],
-        is_mass_spectrometry=True,
-    ),
-    Tool(
-        "FragPipe",
-        _phrases("maxlfqintensity spectralcount"),
-        ["maxlfqintensity", "intensity", "spectralcount"],
-        is_mass_spectrometry=True,
-    ),
-    Tool(
-        "Proteome Discoverer",
-        _phrases("abundancesnormalized abundancesscaled abundancesgrouped psms"),
-        ["abundancesnormalized", "abundancesscaled", "abundance"],
-    ),
-    Tool("Spectronaut", _phrases("pgquantity"), ["pgquantity"]),
-    Tool("Cuffdiff", _phrases("conflo"), ["fpkm"]),
-    Tool("GenomeStudio", _phrases("avgsignal"), ["avgsignal"]),
-]
-# What those tools write beside a measure, under nearly its name.
-VARIANTS = _phrases("uniqueintensity totalintensity intensitycount ibaqpeptides abundanceratio")
-VARIANTS |= MEANS - {"avg"}
-DECOY_FLAGS = _phrases("reverse decoy contaminant potentialcontaminant")
-DECOY_PREFIXES = ("REV__", "CON__", "rev_", "contam_")
+CLUSTER_3_ROWS = phrases("eweight eorder aid")
+GENES_LIKE_HEADINGS = phrases("Ids IDS Min run Rep rep")  # real symbols, spelled exactly so
 
 # Rows that count the reads of no gene: STAR's, then htseq-count's, old, new and as R renames them.
-SUMMARY_ROWS = _phrases("N_unmapped N_multimapping N_noFeature N_ambiguous") | {
+SUMMARY_ROWS = phrases("N_unmapped N_multimapping N_noFeature N_ambiguous") | {
     prefix + name
-    for name in _phrases("no_feature ambiguous too_low_aQual not_aligned alignment_not_unique")
+    for name in phrases("no_feature ambiguous too_low_aQual not_aligned alignment_not_unique")
     for prefix in ("", "__", "X__")
 }
-TOTAL_ROWS = _phrases("total totals grandtotal sum colsums totalreads mean average")
-NO_NAME = _phrases("- -- --- . ? NA na N/A #N/A nan NaN null -666")  # the last is GCT's
+_TOTALS = "total,totals,grand total,sum,colSums,total reads,total_reads,mean,average"
+TOTAL_ROWS = {
+    spell(name) + end
+    for name in _TOTALS.split(",")
+    for spell in (str, str.upper, str.title, str.capitalize)
+    for end in ("", ":")
+}
+NO_NAME = phrases("- -- --- . ? NA na N/A #N/A nan NaN null -666")  # the last is GCT's
+MAX_WORDS, MAX_WORDS_IN_PART = 30, 4
 
 
 @lru_cache(maxsize=1 << 16)
@@ -158,7 +108,7 @@ def words(heading: str) -> list[str]:
     if heading.count("/") + heading.count("\\") > 1:
         heading = re.split(r"[/\\]", heading)[-1]
     heading = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading)
-    return re.findall(r"log2|log10|[^\W\d_]+|\d+", heading.lower())
+    return re.findall(r"log2|log10|[^\W\d_]+|\d+", heading.lower())[:MAX_WORDS]
 
 
 def phrase(heading: str) -> str:
@@ -166,30 +116,26 @@ def phrase(heading: str) -> str:
     return "".join(words(heading.partition("(")[0].partition("[")[0] or heading))
 
 
-def rest_of(heading: str, phrases: Set[str]) -> str | None:
-    """What else a heading says, if it holds one of these phrases.
-
-    >>> rest_of("adj.P.Val 2h", P_VALUES), rest_of("FDR", P_VALUES), rest_of("heat", P_VALUES)
-    ('2h', '', None)
-    """
-    found = [run for run in runs(heading) if run in phrases]
-    return "".join(runs(heading)[max(found, key=len)]) if found else None
-
-
 @lru_cache(maxsize=1 << 16)
-def runs(heading: str) -> dict[str, list[str]]:
-    """Each run of up to four words, with the words around it."""
-    parts = words(heading)[:30]
-    spans = ((i, j) for i in range(len(parts)) for j in range(i + 1, min(i + 4, len(parts)) + 1))
-    return {"".join(parts[i:j]): parts[:i] + parts[j:] for i, j in spans}
+def parts(heading: str) -> dict[str, str]:
+    """Each run of a few words as a phrase, with the rest of the heading.
+
+    >>> parts("P.Value 2h")["pvalue"]
+    '2 h'
+    """
+    found, all_words = {}, words(heading)
+    for start in range(len(all_words)):
+        for end in range(start + 1, min(start + MAX_WORDS_IN_PART, len(all_words)) + 1):
+            found["".join(all_words[start:end])] = " ".join(all_words[:start] + all_words[end:])
+    return found
 
 
-def find_tool(header: list[str]) -> Tool | None:
-    held = {run for heading in header for run in runs(heading)}
-    return next((tool for tool in TOOLS if tool.known_by & held), None)
+def has_part(heading: str, known: Set[str]) -> bool:
+    return not known.isdisjoint(parts(heading))
 
 
 def names_genes(heading: str) -> bool:
+    """Whether this is like `gene`, `ORF` or `Probe Set ID`."""
     whole = phrase(heading.partition("/")[0])
     is_gene = whole in _QUALIFIERS or heading in GENES_LIKE_HEADINGS
     return not is_gene and re.fullmatch(_NAMES, whole) is not None
@@ -208,19 +154,22 @@ def describes_genes(heading: str) -> bool:
 
 
 def counts_rows(heading: str) -> bool:
-    return phrase(heading) in ROW_NUMBERS or heading in ("", "#")
+    """Whether this is what R, pandas or people write over row numbers in front of the names."""
+    return phrase(heading) in ROW_NUMBERS or bool(re.fullmatch(_ROW_NUMBERS_IN_FRONT, heading))
 
 
 def describes_samples(heading: str) -> bool:
     """Whether this is like `group` or `time (h)`."""
-    is_field = phrase(heading) in SAMPLE_FIELDS or "".join(words(heading)[:1]) == "time"
-    return is_field and heading not in GENES_LIKE_HEADINGS
+    return phrase(heading) in SAMPLE_FIELDS or words(heading)[:1] == ["time"]
 
 
-def is_corner(cell: str) -> bool:
-    """Whether this is what people write above the gene names, at the start of a header."""
+def starts_header(cell: str) -> bool:
+    """Whether this is what people write above the gene names, and no gene's own name."""
+    if cell in ("", "cluster"):
+        return True
     is_counter = len(cell) > 2 and counts_rows(cell)
-    return cell in ("", "cluster") or names_genes(cell) or describes_samples(cell) or is_counter
+    is_heading = names_genes(cell) or describes_samples(cell) or is_counter
+    return is_heading and cell not in GENES_LIKE_HEADINGS
 
 
 def shape(name: str) -> str:

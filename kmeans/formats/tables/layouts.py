@@ -14,6 +14,8 @@ from kmeans.formats.tables.text_grid import TextGrid
 from kmeans.provided.errors import InputError
 
 MAX_EXTRA_ROWS = 50
+_ATLAS_HEADER = r"(?i)gene.?id\tgene.?name\t"
+_FIVE_NUMBERS = r"(?<=\t){0},{0},({0}),{0},{0}(?=\t|\n|$)".format(r"[-+.\deE]+")
 _GEO_FIELDS = {"title": "title", "source_name_ch1": "source", "source_name_ch2": "source 2"}
 
 
@@ -26,9 +28,22 @@ def find_grid(lines: Lines, options: ReadOptions) -> TextGrid:
             return _geo_grid(lines, options)
         if text.strip('", \t;') in ("#1.2", "#1.3"):
             return _gct_grid(lines.between(line), options)
+    if head[0][1].startswith("%%MatrixMarket"):
+        raise InputError(
+            f"{lines.source} is a Matrix Market file, which holds no names; in Python, read it "
+            "with scipy.io.mmread or scanpy.read_10x_mtx and pass that, or save it as a table"
+        )
+    if re.match(_ATLAS_HEADER, head[0][1]):
+        lines = _with_medians(lines)
     if head[0][1].removeprefix("GID\t").startswith("UNIQID\tNAME\tGWEIGHT\t"):
         return _our_grid(lines, options)
     return _inferred_grid(lines, options)
+
+
+def _with_medians(lines: Lines) -> Lines:
+    """Expression Atlas gives each group's minimum, quartiles and maximum in one cell."""
+    blocks = [b._replace(text=re.sub(_FIVE_NUMBERS, r"\1", b.text)) for b in lines.blocks]
+    return Lines(blocks, lines.source)
 
 
 def _our_grid(lines: Lines, options: ReadOptions) -> TextGrid:
@@ -53,7 +68,7 @@ def _inferred_grid(lines: Lines, options: ReadOptions) -> TextGrid:
         grid.notes.append(f"title and comment lines passed over: {top.title_count}")
     if top.header is None and delimiter == "\t":
         grid.format = "course PCL"
-    elif grid.header[:6] == headings.FEATURE_COUNTS:
+    elif grid.header[:6] == ["Geneid", "Chr", "Start", "End", "Strand", "Length"]:
         grid.format = "featureCounts"
     _annotate(grid, top.extra_rows)
     return grid

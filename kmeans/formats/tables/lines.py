@@ -119,6 +119,9 @@ def split_padded(text: str, delimiter: str) -> list[str]:
 def find_delimiter(sample: list[str]) -> str:
     """Tabs if they set any numbers apart; otherwise what sets most apart, in rows of one width."""
     sample = [text for text in sample if not text.startswith("#")] or sample
+    tabs = {text.count("\t") if "\t" in text.strip() else 0 for text in sample}
+    if len(tabs) == 1 and min(tabs) > 0:  # whatever the cells hold, such as lists of numbers
+        return "\t"
     scores = {}
     for delimiter in DELIMITERS:
         rows = [split_cells(text, delimiter) for text in sample if delimiter in text]

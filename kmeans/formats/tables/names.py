@@ -13,6 +13,8 @@ from kmeans.formats.tables.numbers import is_missing, is_numeric, is_text, quote
 from kmeans.provided.errors import InputError
 
 MAX_LEADING_COLUMNS = 8  # numbers further on are not names
+MOSTLY, HALF = 0.8, 0.5  # of names, at least this share is distinct
+_FLAGS = {"checked", "master"}  # Proteome Discoverer's first columns
 
 
 def find_ids(grid: Grid, used: list[int], options: ReadOptions) -> int | None:
@@ -40,7 +42,7 @@ def _names_further_on(grid: Grid, used: list[int]) -> int | None:
     real = list(dropwhile(lambda column: numbers_rows(grid, column), used))
     real = real[:MAX_LEADING_COLUMNS] + list(filter(grid.is_text, real[MAX_LEADING_COLUMNS:]))
     distinct = [
-        column for column in real if grid.is_text(column) and _are_distinct(grid, column, 0.5)
+        column for column in real if grid.is_text(column) and _are_distinct(grid, column, HALF)
     ]
     for column in real:
         is_headed = names_genes(grid.header[column]) and not _is_shared(grid, column)
@@ -51,30 +53,40 @@ def _names_further_on(grid: Grid, used: list[int]) -> int | None:
 
 
 def _numeric_ids(grid: Grid, first: int, rest: list[int]) -> int | None:
-    """The first column holds numbers, which may be names."""
-    heading, cells = grid.header[first], grid.cells(first)
-    texts = [column for column in rest if grid.is_text(column) and not _is_shared(grid, column)]
-    naming = (c for c in texts if names_genes(grid.header[c]) or _are_distinct(grid, c, 0.8))
+    """The column of names, where the first one holds numbers. Its heading decides if it can."""
+    heading = grid.header[first]
+    texts = (column for column in rest if grid.is_text(column) and not _is_shared(grid, column))
+    naming = (c for c in texts if names_genes(grid.header[c]) or _are_distinct(grid, c, MOSTLY))
     later = next(naming, None)
     if not _holds_names(grid, first) or phrase(heading) in headings.UNITS:
         if headings.is_identifier(heading):
             raise _doubt(grid, first, "holds fractions, but is headed like a column of names")
         return later
-    is_headed = grid.has_header and (names_genes(heading) or headings.counts_rows(heading))
-    if is_headed or any(map(is_text, cells)):  # as in 7157 and LOC101
+    if any(map(is_text, grid.cells(first))):  # as in 7157 and LOC101
         return first
-    if later is not None:
-        return first if later == rest[0] else later
-    if not rest or (heading and shape(heading) == shape(grid.header[rest[0]])):
-        return None  # headed like its neighbour, as in x,y
+    if not grid.has_header:
+        return _ids_without_header(grid, first, rest, later)
+    if names_genes(heading) or headings.counts_rows(heading):
+        return first
+    if later is not None or not rest or not _are_distinct(grid, first, MOSTLY):
+        return later
+    if shape(heading) == shape(grid.header[rest[0]]):  # as in x,y
+        return None
+    raise _doubt(grid, first, "holds whole numbers, which may be names or measurements")
+
+
+def _ids_without_header(grid: Grid, first: int, rest: list[int], later: int | None) -> int | None:
+    """Whole numbers are names in front of text or of fractions, as in a course file."""
+    if later is not None or not rest:
+        return first if later in rest[:1] else later
     are_whole = [
         all(is_missing(cell) or cell.lstrip("-").isdecimal() for cell in grid.cells(column))
         for column in rest[:20]
     ]
-    if not _are_distinct(grid, first, 0.8):
-        if grid.has_header or all(are_whole):
+    if not _are_distinct(grid, first, MOSTLY):
+        if all(are_whole):
             return None
-    elif not (grid.has_header or any(are_whole)) and (rest[1:] or grid.format == "course PCL"):
+    elif not any(are_whole) and (rest[1:] or grid.format == "course PCL"):
         return first
     raise _doubt(grid, first, "holds whole numbers, which may be names or measurements")
 
@@ -98,19 +110,13 @@ def find_common_names(grid: Grid, ids: int | None, others: list[int]) -> int | N
 
 
 def numbers_rows(grid: Grid, column: int) -> bool:
-    """Whether a column only numbers the rows."""
-    heading = grid.header[column]
-    if grid.has_header and headings.counts_rows(heading):
-        return not grid.is_text(column) and all(map(str.isdecimal, grid.cells(column)))
-    return counts_up(grid, column) and not names_genes(heading) and heading != "cluster"
-
-
-def counts_up(grid: Grid, column: int) -> bool:
+    """Whether a column in front of the names only numbers the rows."""
     if grid.is_text(column) or not all(map(str.isdecimal, grid.cells(column))):
         return False
-    numbers = [int(cell[:18]) for cell in grid.cells(column)]
-    leading = [number - (numbers[0] > 0) for number in numbers[:LEADING_ROWS]]
-    return leading == list(range(len(leading))) and numbers == sorted(set(numbers))
+    if grid.has_header:
+        return headings.counts_rows(grid.header[column])
+    leading = [int(cell[:18]) for cell in grid.cells(column)[:LEADING_ROWS]]
+    return leading[0] <= 1 and leading == list(range(leading[0], leading[0] + len(leading)))
 
 
 def _holds_names(grid: Grid, column: int) -> bool:
@@ -122,7 +128,7 @@ def _holds_names(grid: Grid, column: int) -> bool:
 def _is_shared(grid: Grid, column: int) -> bool:
     """Whether a column is headed like something that genes share: a chromosome, or a sample."""
     heading = phrase(grid.header[column])
-    return heading in headings.SAMPLE_FIELDS or heading in headings.GENE_GROUPS
+    return heading in headings.SAMPLE_FIELDS or heading in headings.GENE_GROUPS | _FLAGS
 
 
 def _are_distinct(grid: Grid, column: int, share: float) -> bool:

@@ -46,8 +46,14 @@ def tally(cells: Sequence[str]) -> tuple[int, int]:
     return numbers, len(cells) - numbers - sum(map(is_missing, cells))
 
 
+def holds_text(cells: Sequence[str]) -> bool:
+    """Whether a column is of text. Each word counts once, so a sample full of ND is not."""
+    numbers, _ = tally(cells)
+    return numbers < len(cells) and len(set(filter(is_text, cells))) > numbers
+
+
 def rough_value(cell: str) -> float:
-    """A cell's number under either decimal mark, or NaN: good enough to be evidence."""
+    """A cell's number under either decimal mark, or NaN. Only the whole file settles the mark."""
     value = NumberStyle().parse(cell.replace(",", "."))
     return math.nan if value is None else value
 
@@ -92,11 +98,12 @@ def find_style(
         if decimal not in ("point", "comma"):
             raise InputError(f"`decimal` is {decimal!r}; use point or comma")
         return NumberStyle("." if decimal == "point" else ",", grouped=True)
-    votes, grouped, doubtful, hundreds = {".": 0, ",": 0}, False, {}, False
+    votes, grouped, doubtful = {".": 0, ",": 0}, False, {}
+    whole_digits = {0}
     for cell in cells:
         last = max(cell.rfind("."), cell.rfind(","))
         if last < 0:
-            hundreds |= len(cell) == 3 and cell.isdecimal()
+            whole_digits.add(len(cell) if cell.isdecimal() else 0)
         elif _MAYBE_GROUPED.fullmatch(cell):
             doubtful[cell[last]] = cell
         elif is_numeric(cell):
@@ -112,7 +119,8 @@ def find_style(
         return NumberStyle(usual)
     ((mark, example),) = doubtful.items()
     # Whole hundreds beside nothing but 1.234 are what counts with separators look like.
-    if hundreds or (mark == "," and usual == "."):
+    may_be_counts = max(whole_digits) == 3 and delimiter != ","
+    if may_be_counts or (mark == "," and usual == "."):
         raise InputError(
             f"{where}: {example!r} may be a fraction, or thousands; say which is "
             'the decimal mark with `decimal="point"` or `decimal="comma"`'

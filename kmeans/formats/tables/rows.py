@@ -2,50 +2,51 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 
 import numpy as np
 
 from kmeans.formats.tables import headings
+from kmeans.formats.tables.derived import is_sum_or_mean
+from kmeans.formats.tables.producers import DECOY_PREFIXES
 from kmeans.formats.tables.table import Table
+from kmeans.formats.warning import warn
 from kmeans.provided.arrays import Bools, Ints
 from kmeans.provided.errors import InputError, some
 
 MAX_CELLS_PER_MEASUREMENT = 5  # a table that would have more gaps when made wide is not long
+MAX_TOTALS = 10
 
 
 def without_summaries(table: Table) -> Table:
     """Without a counter's rows for the reads of no gene, or a spreadsheet's totals and means."""
     if not all(table.names):
         table = _with_every_name(table)
-    table = _without_totals(table)
-    if headings.SUMMARY_ROWS.isdisjoint(table.names):
-        return table
-    unwanted = np.array([name in headings.SUMMARY_ROWS for name in table.names])
-    return _without_totals(_without(table, unwanted, "summary rows"))
+    is_summary = _named(table, headings.SUMMARY_ROWS | {"EWEIGHT", "EORDER"})
+    genes = ~_named(table, headings.TOTAL_ROWS)
+    is_total = np.zeros(len(genes), bool)
+    for row in np.flatnonzero(~genes).tolist()[:MAX_TOTALS]:
+        is_total[row] = any(
+            is_sum_or_mean(table.values[row], table.values[rows].T)
+            for rows in (genes, genes & ~is_summary)
+        )
+    return _without(table, is_summary | is_total, "summary rows")
 
 
-def _without_totals(table: Table) -> Table:
-    unwanted = np.zeros(len(table.names), bool)
-    for row in (-1, 0, -2, -3)[: max(0, len(unwanted) - 2)]:
-        unwanted[row] = headings.phrase(table.names[row]) in headings.TOTAL_ROWS
-    if not unwanted.any():
-        return table
-    genes = np.ma.masked_invalid(table.values[~unwanted])
-    totals = genes.sum(axis=0), genes.mean(axis=0)
-    for row in np.flatnonzero(unwanted).tolist():
-        unwanted[row] = any(np.ma.allclose(table.values[row], t, True, 0.01, 0.01) for t in totals)
-    return _without(table, unwanted, "rows that sum up the others")
+def _named(table: Table, names: Set[str]) -> Bools:
+    if names.isdisjoint(table.names):
+        return np.zeros(len(table.names), bool)
+    return np.array([name in names for name in table.names])
 
 
 def as_proteins(table: Table, flags: list[list[str]]) -> Table:
     """By mass spectrometry's conventions: 0 means not measured, and "+" flags a false protein."""
     rows = zip(table.names, *flags)
-    unwanted = [name.startswith(headings.DECOY_PREFIXES) or "+" in marks for name, *marks in rows]
+    unwanted = [name.startswith(DECOY_PREFIXES) or "+" in marks for name, *marks in rows]
     table = _without(table, np.array(unwanted), "decoys and contaminants")
     zeros = table.values == 0
-    are_counts = headings.rest_of(table.conditions[0], {"count", "peptides"}) is not None
+    are_counts = headings.has_part(table.conditions[0], {"spectralcount", "mscount", "peptides"})
     if are_counts or not zeros.any() or (table.values < 0).any():
         return table
     notes = [*table.notes, f"zeros taken as not measured: {zeros.sum()}"]
@@ -106,8 +107,9 @@ def _without(table: Table, unwanted: Bools, what: str) -> Table:
     if unwanted.all():
         raise InputError(f"{table.source} has only {what}; add a line for each gene")
     names = [table.names[row] for row in np.flatnonzero(unwanted).tolist()]
-    notes = [*table.notes, f"{what}, set aside: {len(names)} ({some(names, 5)})"]
-    return replace(table.with_rows(~unwanted), notes=notes)
+    note = f"{what}, set aside: {len(names)} ({some(names, 5)})"
+    warn(f"{table.source}: {note}")
+    return replace(table.with_rows(~unwanted), notes=[*table.notes, note])
 
 
 def _with_every_name(table: Table) -> Table:

@@ -44,7 +44,8 @@ class Table:
     preparation: Sequence[str] = ()  # the steps that were applied to the values, in words
     row_noun: str = "gene"  # "sample" once transposed
     row_annotations: Mapping[str, Sequence[str]] = field(default_factory=dict)  # a value a row
-    row_index: Ints | None = None  # a DataFrame's index of numbers, by which a Series is matched
+    row_of_input: Ints | None = None  # for each row of a DataFrame, its row here, or -1
+    input_index: Ints | None = None  # a DataFrame's index of numbers, by which a Series is matched
 
     @classmethod
     def from_array(cls, values: ArrayLike, names: Iterable[object] | None = None) -> Table:
@@ -85,8 +86,20 @@ class Table:
             descriptions=self.descriptions and [self.descriptions[row] for row in kept],
             origin=self.origin and (self.origin[0][rows], self.origin[1]),
             row_annotations=_subset(self.row_annotations, kept),
-            row_index=None if self.row_index is None else self.row_index[rows],
+            row_of_input=None,
+            input_index=self._index_of_rows(rows),
         )
+
+    def _index_of_rows(self, rows: Ints | Bools) -> Ints | None:
+        if self.input_index is None or self.row_of_input is None:
+            return None if self.input_index is None else self.input_index[rows]
+        return self.input_index[first_places(self.row_of_input)][rows]
+
+    def for_input_rows(self, labels: Ints) -> Ints:
+        """A label for each row here as one for each row that was given; -1 if it was set aside."""
+        if self.row_of_input is None:
+            return labels
+        return np.append(labels, -1).take(self.row_of_input)
 
     def with_conditions(self, columns: Ints | Bools) -> Table:
         """Only these conditions: a mask, or their positions in the order wanted."""
@@ -108,6 +121,12 @@ class Table:
 
     def __repr__(self) -> str:
         return f"<Table of {len(self.names)} rows x {len(self.conditions)} conditions>"
+
+
+def first_places(numbers: Ints) -> Ints:
+    """Where each of 0, 1, 2 and so on first occurs. -1 is passed over."""
+    values, places = np.unique(numbers, return_index=True)
+    return places[values >= 0]
 
 
 def _subset(annotations: Mapping[str, Sequence[str]], kept: list[int]) -> dict[str, list[str]]:

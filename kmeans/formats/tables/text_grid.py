@@ -11,12 +11,20 @@ import numpy as np
 
 from kmeans.formats.tables.grid import Body, Grid
 from kmeans.formats.tables.lines import DELIMITERS, PADDING, Block, Lines, split_cells, split_padded
-from kmeans.formats.tables.numbers import NumberStyle, find_style, is_numeric, quoted, tally
+from kmeans.formats.tables.numbers import (
+    NumberStyle,
+    find_style,
+    holds_text,
+    is_numeric,
+    quoted,
+    tally,
+)
 from kmeans.formats.tables.plain_blocks import PlainParser
 from kmeans.provided.arrays import MAX_VALUE, VALUE_RULE, Floats, all_in_range
 from kmeans.provided.errors import InputError, plural
 
 _AS_NAN = dict.fromkeys(["", "NA", "null", "#N/A"], "nan")
+CELLS_JUDGED_PER_BLOCK = 1000
 
 
 class TextGrid(Grid):
@@ -41,24 +49,21 @@ class TextGrid(Grid):
         return self._sample[column]
 
     def is_text(self, column: int) -> bool:
-        numbers, texts = self._tallies[column]
-        return texts > numbers
+        return column in self._text_columns
 
     @cached_property
-    def _tallies(self) -> list[tuple[int, int]]:
+    def _text_columns(self) -> set[int]:
         """A column that the sample leaves in doubt is judged on the whole file."""
-        tallies = list(map(tally, self._sample))
-        unsure = [c for c, (n, texts) in enumerate(tallies) if (n < texts if n else texts < 3)]
-        if unsure:
-            found: list[list[str]] = [[] for _ in unsure]
+        cells_of = dict(enumerate(self._sample))
+        if unsure := [column for column, cells in cells_of.items() if _leaves_doubt(cells)]:
+            cells_of |= {column: [] for column in unsure}
             for part in self._parts(unsure, []):
-                for cells, more in zip(found, part.texts):
-                    cells += list(filter(None, more))[:1000]
-            for column, cells in zip(unsure, found):
-                tallies[column] = tally(cells)
-                if not any(self._sample[column]):
-                    self._sample[column][: len(cells)] = cells[: len(self._sample[column])]
-        return tallies
+                for column, more in zip(unsure, part.texts):
+                    cells_of[column] += list(filter(None, more))[:CELLS_JUDGED_PER_BLOCK]
+        for column in unsure:
+            if not any(sample := self._sample[column]):
+                sample[: len(cells_of[column])] = cells_of[column][: len(sample)]
+        return {column for column, cells in cells_of.items() if holds_text(cells)}
 
     def read(self, texts: list[int], numbers: list[int]) -> Body:
         sample = (cell for column in numbers for cell in self._sample[column])
@@ -136,3 +141,9 @@ class TextGrid(Grid):
             return False
         is_prose = row[0] == "#" and self.delimiter == " "
         return is_prose or len(row) < width or not any(map(is_numeric, row))
+
+
+def _leaves_doubt(cells: list[str]) -> bool:
+    """Whether a sample of a column mixes numbers with more words, or has hardly anything."""
+    numbers, words = tally(cells)
+    return numbers < words if numbers else words < 3

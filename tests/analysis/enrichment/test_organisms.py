@@ -7,7 +7,7 @@ import pytest
 
 from kmeans.analysis import gene_symbols
 from kmeans.analysis.enrichment.named_clusters import named_clusters
-from kmeans.analysis.enrichment.organisms import HUMAN, MOUSE, ORGANISMS, recognise
+from kmeans.analysis.enrichment.organisms import HUMAN, MOUSE, ORGANISMS, match_genes, recognise
 from kmeans.formats.tables.reader import read_table
 from kmeans.formats.tables.table import Table
 
@@ -129,3 +129,24 @@ def test_human_terms_against_bioconductors_own_propagation():
     ours = {gene.id for gene, terms in zip(sets.genes, sets.terms_of) if place in terms}
     assert ours <= theirs
     assert len(ours) > 0.97 * len(theirs) > 500
+
+
+def test_a_part_that_many_rows_share_is_no_name():
+    symbols = ["A1BG", "TP53", "BRCA1", "EGFR", "ACTB"]
+    for form in "sp|P0421{n}|X_HUMAN", "MET|probe{n}":
+        names = [form.format(n=n) for n in range(5)]
+        assert match_genes(HUMAN.index, named_clusters(names)) == {}
+        table = Table(names, np.zeros((5, 1)), ["a"], symbols)
+        found = match_genes(HUMAN.index, named_clusters(table))
+        assert [HUMAN.genes[found[name]].symbol for name in names] == symbols
+
+
+def test_the_tables_own_symbol_outranks_a_synonym():
+    table = Table(["SP", "P53"], np.zeros((2, 1)), ["a"], ["TAC1", ""])
+    found = match_genes(HUMAN.index, named_clusters(table))
+    assert [HUMAN.genes[gene].symbol for gene in found.values()] == ["TAC1", "TP53"]
+
+
+def test_real_proteins_are_found_by_their_symbols(reference):
+    clusters = named_clusters(read_table(reference / "studies" / "fragpipe_human.tsv.gz"))
+    assert len(set(match_genes(HUMAN.index, clusters).values())) > 5000

@@ -4,8 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy import stats
 
-from kmeans.analysis import prepare, value_kind
+from kmeans import InputError
+from kmeans.analysis import moderated_f_test, prepare, value_kind
 from kmeans.analysis.preparation.kinds import advice
 from tests.simulated_counts import simulate
 
@@ -16,6 +18,7 @@ TPM = RATES / RATES.sum(axis=0) * 1e6
 LOGS = np.log2(COUNTS / SIMULATION.depths + 0.5)
 LOG_RATIOS = LOGS - LOGS.mean(axis=1, keepdims=True)
 GAPS = np.where(RANDOM.random(COUNTS.shape) < 0.05, np.nan, 1)
+METHYLATION = RANDOM.beta(0.5, 0.5, (3000, 1)) * RANDOM.uniform(0.9, 1, (3000, 8))
 FORMS = {
     "counts": ("counts", COUNTS),
     "counts with gaps": ("counts", COUNTS * GAPS),
@@ -49,6 +52,43 @@ def test_each_kind_is_recognised_and_prepared(form):
     assert advice(prepared) is None
 
 
+@pytest.mark.parametrize("form", [*FORMS, "methylation"])
+@pytest.mark.parametrize("cell", [0, -500, 0.5, 1e9])
+def test_no_single_cell_changes_the_kind(form, cell):
+    kind, values = FORMS.get(form, ("fractions", METHYLATION))
+    values = values.copy()
+    values[0, 0] = cell
+    assert value_kind(values) == kind
+
+
+@pytest.mark.parametrize("values", [METHYLATION, FORMS["ratios"][1], FORMS["array"][1], LOGS + 3])
+@pytest.mark.parametrize("cell", [0, -500])
+def test_no_single_cell_starts_a_filter(values, cell):
+    values = values.copy()
+    values[0, 0] = cell
+    assert prepare(values, auto=True).removed == {}
+
+
+def test_where_kinds_fit_alike_the_user_chooses():
+    scaled = COUNTS[:300] / SIMULATION.depths * 0.9
+    assert value_kind(scaled) == "unclear"
+    with pytest.raises(InputError, match=r'values="counts".* or `values="tpm"'):
+        prepare(scaled, auto=True)
+    assert prepare(scaled, auto=True, values="tpm").kind == "tpm"
+
+
+def test_z_scores_get_the_test_that_scaling_does_not_affect():
+    logs = replace(SIMULATION.table, values=LOGS).with_rows(COUNTS.min(axis=1) > 0)
+    scores = replace(logs, values=stats.zscore(logs.values, axis=1).round(6))
+    days = np.array(logs.annotations["day"])
+    expected = stats.f_oneway(*(logs.values[:, days == day] for day in set(days)), axis=1).pvalue
+    assert np.allclose(moderated_f_test(scores, "day").p, expected, rtol=1e-3, atol=1e-12)
+    prepared = prepare(scores, auto=True, group="day", fdr=0.05, drop_conditions=["s1"])
+    assert prepared.kind == "z-scores"
+    assert "ordinary F test" in prepared.table.preparation[-1]
+    assert len(prepared.table.names) > 0.7 * (SIMULATION.modules >= 0).sum()
+
+
 def test_counts_per_million_are_no_longer_treated_as_counts():
     scaled = prepare(COUNTS, auto=True, normalize="cpm").table.preparation
     assert "value of 1 or more" in scaled[-2]
@@ -77,6 +117,9 @@ def test_the_guess_and_each_of_its_choices_can_be_overridden():
         ("tables/counts.rpkm.csv", "tpm"),
         ("tables/GSE20986_series_matrix.txt.gz", "log"),
         ("tables/Dunham2002.pcl", "log-ratios"),
+        ("studies/embryo.csv.gz", "ratios"),
+        ("studies/GSE3431_series_matrix.txt.gz", "intensities"),
+        ("studies/pombe_counts.csv.gz", "counts"),
     ],
 )
 def test_real_tables(reference, name, kind):

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from kmeans import InputError, Table
+from kmeans import InputError, InputWarning, Table
 from kmeans.analysis import annotate, average, prepare
 from tests.simulated_counts import simulate
 
@@ -20,7 +20,8 @@ def table_of(conditions, **annotations):
         ["-30", "-5", "0", "0.25", "0.5", "2", "10"],
         ["0", "30 min", "2h", "12 hours", "1 day", "2 weeks"],
         ["T-2", "T-10"],
-        ["E9.5", "E12", "P0", "P14"],
+        ["DMSO", "10nM", "100 nM", "1uM", "10\u00b5M", "1mM"],
+        ["0", "50 ng/ml", "1 ug/ml"],
         ["mock", "2 hpi", "10 hpi"],
         ["untreated", "dex"],
         ["WT", "KO1", "KO2"],
@@ -40,9 +41,47 @@ def test_plain_words_keep_the_tables_order_unless_one_is_given():
         annotate(table, group="stage", order=["lat"])
 
 
-def test_one_level_typed_in_two_ways_is_one_level_but_genotypes_differ():
-    table = table_of("abcd", x=["Day 1", "day1", "Aa", "AA"])
-    assert set(annotate(table, group="x").annotations["x"]) == {"Day 1", "Aa", "AA"}
+@pytest.mark.parametrize(
+    "levels",
+    [
+        ["E12.5", "P0", "adult"],
+        ["P14", "E9.5"],
+        ["2h", "1uM"],
+        ["Week1", "Day2"],
+        ["6m", "1y", "2h"],
+    ],
+)
+def test_levels_that_are_not_comparable_keep_their_order(levels):
+    assert annotate(table_of(levels, x=levels), group="x").conditions == levels
+
+
+def test_labels_are_taken_as_written():
+    table = table_of("abcdef", x=["AABB", "AaBb", "aabb"] * 2)
+    with pytest.warns(InputWarning, match="'AABB' and 'AaBb' and 'aabb' of x differ only in case"):
+        assert average(annotate(table, group="x"), "x").conditions == ["AABB", "AaBb", "aabb"]
+    sheet = {"a": "null", "b": "None", "c": "wt"}
+    assert annotate(table_of("abc"), sheet, "group").annotations["group"] == ["None", "wt", "null"]
+    joined_alike = table_of("ab", x=["p q", "p"], y=["r", "q r"])
+    assert average(joined_alike, "x", "y").values.shape == (1, 2)
+
+
+def test_a_group_is_taken_unasked_only_where_it_plainly_is_one():
+    def group(**annotations):
+        return prepare(table_of("abcdef", **annotations), auto=True, values="log-ratios").group
+
+    assert group(tissue=list("aaabbb"), batch=list("121212")) == "tissue"
+    assert group(tissue=list("aaabbb"), dose=list("121212")) is None
+    assert group(medium=["rich"] * 5 + ["rcih"], organism=["yeast"] * 6) is None
+    with pytest.warns(InputWarning, match="grouped by treatment, but also differ in p53"):
+        assert group(treatment=list("aaabbb"), p53=list("121212")) == "treatment"
+
+
+def test_real_designs(reference):
+    folder = reference / "studies"
+    assert prepare(folder / "GSE3431_series_matrix.txt.gz", auto=True).group is None
+    counts, sheet = folder / "p53_counts.csv.gz", folder / "p53_samples.csv"
+    means = prepare(counts, samples=sheet, group="Treatment", by="p53", average=True).table
+    assert means.conditions == ["mock wt", "mock null", "IR wt", "IR null"]
 
 
 @pytest.mark.parametrize(

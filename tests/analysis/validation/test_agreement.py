@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score
 
-from kmeans import InputError, find_clusters
+from kmeans import Clustering, InputError, find_clusters
 from kmeans.analysis.validation.agreement import adjusted_rand_index, cocluster_index, most_changed
 from tests.generated import blobs
 
@@ -44,3 +44,12 @@ def test_labels_with_names_are_matched_by_name():
     assert cocluster_index(labels, labels.astype("Int64").mask(labels == 0).sort_values()) == 1
     with pytest.raises(InputError, match="name no gene alike"):
         cocluster_index(labels, labels.add_prefix("x"))
+
+
+@pytest.mark.parametrize("none", ["-1", "nan", "", -1, None, float("nan")])
+@pytest.mark.parametrize("names", [("0", "1"), ("None", "null")])
+def test_both_readers_of_labels_leave_out_the_same_rows(none, names):
+    labels = [names[0], names[0], names[1], names[1], none, none]
+    result = Clustering.from_labels([[n] for n in range(6)], labels)
+    assert result.labels.tolist() == [0, 0, 1, 1, -1, -1]
+    assert adjusted_rand_index(labels, [0, 0, 1, 1, 0, 1]) == 1

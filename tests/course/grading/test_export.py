@@ -87,16 +87,7 @@ def test_moodle_in_german_gets_comments_as_text_and_no_mark_above_its_maximum(gr
 def test_a_roster_under_the_uploads_name_is_kept(grade, tmp_path):
     write(tmp_path, {"out/upload.csv": canvas("HW (1)")})
     assert grade(TREE).text("upload.csv") == canvas("HW (1)")
-    with pytest.raises(InputError, match="not an earlier result"):
-        grade(TREE, canvas("HW (1)"))
-
-
-def test_a_roster_saved_over_an_earlier_upload_is_kept(grade, tmp_path):
-    grade(TREE, canvas("HW (1)"))
-    write(tmp_path, {"out/upload.csv": canvas("HW (1)")})
-    with pytest.raises(InputError, match="not an earlier result"):
-        grade(TREE, canvas("HW (1)"))
-    assert grade(TREE).text("upload.csv") == canvas("HW (1)")
+    assert grade(TREE, canvas("HW (1)")).text("kept_upload.csv") == canvas("HW (1)")
 
 
 def test_moodle_gets_no_mark_in_words_and_no_apostrophe_before_a_comment(grade, tmp_path):

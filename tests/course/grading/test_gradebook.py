@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from kmeans.course.grading.rubric import load_rubric
+from kmeans.formats.record import RECORD_NAME
 from kmeans.provided.errors import InputError
 from tests.course.grading.classroom import edit, read_rows, readme, work
 
@@ -75,7 +76,11 @@ def test_marks_outlive_their_submission_and_follow_a_new_login(grade, sheet, tmp
         graded = grade({"d": work(60, "s4")})
         assert graded.totals == {"s4": 64, "s1": 50, "s2": 5}
     assert "kept for its marks" in graded.flags["s2"]
-    assert {path.name for path in (tmp_path / "out/feedback").iterdir()} == {"mine.txt", "s4.txt"}
+    assert {path.name for path in (tmp_path / "out/feedback").iterdir()} == {
+        "mine.txt",
+        "s4.txt",
+        RECORD_NAME,
+    }
 
 
 def test_a_typed_login_says_whose_a_submission_is(grade, sheet):

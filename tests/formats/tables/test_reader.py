@@ -14,8 +14,8 @@ from hypothesis.extra.numpy import array_shapes, arrays
 
 from kmeans import InputError
 from kmeans.formats.results.treeview import pcl_pieces
+from kmeans.formats.tables import files, plain_blocks
 from kmeans.formats.tables import lines as lines_module
-from kmeans.formats.tables import plain_blocks, reader
 from kmeans.formats.tables.reader import read_table
 from kmeans.formats.tables.table import Table
 from kmeans.provided import text as text_module
@@ -177,6 +177,7 @@ def test_the_empty_geo_table_says_so(reference):
         ("a\t1\t2\n#NAME?\t3\t4", "a #NAME?", "1 2"),
         ("id\ta\tb\nAID\t1\t2\nB\t3\t4", "AID B", "a b"),
         ("ID,NAME,0,15\n1,foo,1.5,2\n2,bar,3,4", "1 2", "0 15"),
+        ("MT-CO1 100 200 300\nACTB .5 .1 .2", "MT-CO1 ACTB", "1 2 3"),
         ("=up\t1\t2\t3\ng1\t3\t2\t1", "=up g1", "1 2 3"),
         ("id 0 15\n101 .5 .1\n102 .2 .4", "101 102", "0 15"),
         ("Entrez,symbol,a,b\n7157,TP53,1,2\n672,BRCA1,3,4", "7157 672", "a b"),
@@ -211,7 +212,6 @@ def test_headers_and_names(read, content, names, conditions):
             {"header": False},
             (3, 3),
         ),
-        ("SPOT 0 15 30\nACTB .51 .1 .2\nMYC .52 .1 .3", "header=True", {"header": True}, (2, 3)),
         ("log2 0 15 30\nYAL1 .5 .1 .2\nYAL2 .5 .1 .3", "header=True", {"header": True}, (2, 3)),
         ("0 15 30\n.5 .1 .2\n.5 .1 .3", "header=True", {"header": True}, (2, 3)),
         ("1\t5\t6\n2\t7\t8", "id_column=1", {"id_column": 1}, (2, 2)),
@@ -234,6 +234,7 @@ def test_every_digit_is_read(read):
 
 
 def test_thousands_separators(read):
+    assert read("a\t277.667\t1024\nb\t1.333\t500").values[0].tolist() == [277.667, 1024]
     assert read('a,"1,234.5",2\nb,"2,000",3').values.tolist() == [[1234.5, 2], [2000, 3]]
     assert read("a;1.234,5;2\nb;2.000;3").values.tolist() == [[1234.5, 2], [2000, 3]]
 
@@ -324,7 +325,7 @@ def test_standard_input(shell, tmp_path):
 @pytest.mark.parametrize(
     ("module", "limit", "message"),
     [
-        (reader, "MAX_BYTES", "GiB unpacked"),
+        (files, "MAX_BYTES", "GiB unpacked"),
         (lines_module, "MAX_LINE_LENGTH", "line over the limit"),
         (lines_module, "MAX_LINES", "4 lines"),
         (lines_module, "MAX_CELLS", "4 cells"),

@@ -1,55 +1,24 @@
-"""Only samples are conditions, and only genes are rows; in files and in DataFrames."""
+"""Every sample is a condition, and nothing else is; in files and in DataFrames."""
 
 import json
 import re
+import warnings
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn.datasets import load_breast_cancer
 
-from kmeans import InputError, find_clusters, read_table
+from kmeans import InputError, InputWarning, read_table
+from kmeans.analysis import prepare
 from kmeans.formats.tables.conversion import as_table
+from tests.formats.tables.made import COUNTS, GENES, KINDS, LOGS, N, each, made, text_of
 
 CASES = Path(__file__).parent / "cases"
 EXPECTED = json.loads((CASES / "expected.json").read_text())
-GENES = [f"ENSG{n:05}" for n in range(30)]
-N = len(GENES)
-KINDS = {
-    "id": lambda rng: GENES,
-    "symbol": lambda rng: [f"SYM{n}" for n in range(N)],
-    "text": lambda rng: [f"binds thing {n}" for n in range(N)],
-    "class": lambda rng: rng.choice(["OK", "LOW"], N),
-    "dash": lambda rng: ["-"] * N,
-    "count": lambda rng: rng.integers(0, 900, N),
-    "level": lambda rng: rng.lognormal(3, 1, N).round(3),
-    "log": lambda rng: rng.normal(0, 1, N).round(3),
-    "p": lambda rng: rng.random(N).round(4),
-    "big": lambda rng: rng.integers(1000, 90_000, N),
-    "bigger": lambda rng: rng.integers(100_000, 900_000, N),
-    "long": lambda rng: rng.uniform(200, 9000, N).round(2),
-    "small": lambda rng: rng.integers(1, 9, N),
-    "row": lambda rng: range(1, N + 1),
-}
-COUNTS = "*ctl_1=count|*ctl_2=count|*trt_1=count|*trt_2=count"
-LOGS = COUNTS.replace("count", "log")
-
-
-def each(pattern, samples="A1 A2 B1"):
-    return "|".join(pattern.replace("{}", sample) for sample in samples.split())
-
-
-def made(columns):
-    """A table from `heading=kind|...`, and its samples, which are marked with *."""
-    rng, parts = np.random.default_rng(0), [part.rsplit("=", 1) for part in columns.split("|")]
-    frame = pd.DataFrame({heading.lstrip("*"): KINDS[kind](rng) for heading, kind in parts})
-    return frame, [heading[1:] for heading, _ in parts if heading.startswith("*")]
-
-
-def text_of(frame):
-    return frame.to_csv(sep="\t", index=False)
-
-
 TABLES = {
     "DESeq2": f"id=id|baseMean=level|log2FoldChange=log|lfcSE=p|stat=log|pvalue=p|padj=p|{COUNTS}",
     "edgeR": f"gene=id|{COUNTS}|logFC=log|logCPM=log|F=level|PValue=p|FDR=p",
@@ -65,11 +34,9 @@ TABLES = {
     "sleuth": f"target_id=id|pval=p|qval=p|b=log|se_b=p|mean_obs=level|var_obs=p|{LOGS}",
     "Perseus": f"Gene=id|{LOGS}|-Log Student's T-test p-value=level|"
     "Student's T-test q-value=p|Student's T-test Difference=log",
-    "spreadsheet statistics": f"gene=id|{LOGS}|Fold change=level|p=p|Mean=log|SD=p",
-    "means of groups": f"gene=id|{LOGS}|mean_ctl=log|mean_trt=log|FC=log|t-test p-value=p",
+    "spreadsheet statistics": f"gene=id|{LOGS}|Fold change=level|p-value=p|Mean=log|SD=p",
     "means and errors": f"gene=id|{each('*{}_mean=level|{}_sd=p|{}_n=small')}",
     "means and a test": "gene=id|*mean_ctl=level|*mean_trt=level|log2FC=log|padj=p",
-    "values and errors": f"gene=id|{each('*{}=level|{} SEM=p')}",
     "BioMart": "Gene stable ID=id|Gene name=symbol|Chromosome/scaffold name=small|"
     f"Gene start (bp)=big|Gene end (bp)=bigger|Gene % GC content=level|NCBI gene ID=big|{COUNTS}",
     "biomaRt": "ensembl_gene_id=id|external_gene_name=symbol|entrezgene_id=big|"
@@ -77,17 +44,15 @@ TABLES = {
     "Novogene": f"gene_id=id|{COUNTS}|gene_name=symbol|gene_chr=small|gene_start=big|"
     "gene_end=bigger|gene_strand=class|gene_length=big|gene_biotype=class|tf_family=dash",
     "GRanges": f"seqnames=class|start=big|end=bigger|width=big|strand=class|gene_id=id|{COUNTS}",
-    "span": f"gene=id|Start=big|End=bigger|{COUNTS}",
+    "span": f"gene=id|Chr=small|Start=big|End=bigger|{COUNTS}",
     "HOMER": "Transcript/RepeatID (cmd=analyzeRepeats.pl rna)=id|chr=class|start=big|end=bigger|"
     f"strand=class|Length=long|Copies=small|Annotation/Divergence=text|{COUNTS}",
     "tximport": f"gene_id=id|gene_name=symbol|EffectiveLength=long|{COUNTS}",
-    "exonic length": f"gene=id|{COUNTS}|exonic_length_bp=big|GC=p|EntrezID=big",
+    "exonic length": f"gene=id|{COUNTS}|exonic_length_bp=big|GC content=p|EntrezID=big",
     "length in kb": f"gene=id|Length (kb)=p|{COUNTS}",
-    "unknown id": f"gene=id|EG=bigger|{LOGS}",
     "unknown row number": f"gene=id|{COUNTS}|orig=row",
     "R's row numbers": f"X=row|X.1=row|gene=id|{COUNTS}",
     "readr's row numbers": f"...1=row|gene=id|{COUNTS}",
-    "stray beside a unit": f"gene=id|whatever=level|{each('*{}_FPKM=level')}",
     "Cuffdiff": "tracking_id=id|class_code=dash|nearest_ref_id=dash|gene_short_name=symbol|"
     "locus=text|length=big|coverage=dash|"
     + each("*{}_FPKM=level|{}_conf_lo=level|{}_conf_hi=level|{}_status=class"),
@@ -118,10 +83,14 @@ TABLES = {
     "XCMS": f"name=id|fold=level|tstat=log|pvalue=p|mzmed=long|rtmin=level|npeaks=small|{LOGS}",
     "HOMER's peaks": f"PeakID=id|Peak Score=level|Distance to TSS=big|{LOGS}",
     "ANOVA": f"gene=id|{LOGS}|F value=level|Pr(>F)=p",
-    "numbered contrasts": f"gene=id|{LOGS}|LFC_day1=log|avg_log2FC_2=log",
-    "a bare p": f"gene=id|{LOGS}|p=p",
+    "numbered contrasts": f"gene=id|{LOGS}|logFC_day1=log|avg_log2FC_2=log",
     "earlier clusters": f"gene=id|cluster=small|silhouette=log|{LOGS}",
     # These must stay as they are.
+    "unknown headings": f"gene=id|*EG=bigger|*whatever=p|{COUNTS}",
+    "patients": f"gene=id|{each('*{}=count', 'Healthy_1 Healthy_2 COV_1 COV_2 COV_3 COV_4 COV_5')}",
+    "barcodes": f"gene=id|{each('*TCGA-{}-01=log', 'A1-A0SD BH-A0B3 BH-A0DK')}",
+    "lymphocytes and a test": f"gene=id|logFC=log|P.Value=p|{each('*{}=log', 'T B NK F')}",
+    "relatives": f"gene=id|{each('*{}=count', 'FDR_1 FDR_2 adj_P1 LEN RANK Score')}",
     "letters": f"gene=id|{each('*{}=log', 'A B C D E F P Q T Z')}",
     "letters and a test": f"gene=id|{each('*{}=log', 'A B C D E F')}|pvalue=p",
     "times and a test": f"gene=id|padj=p|{each('*{}=log', 'T1 T2 T3')}",
@@ -182,12 +151,97 @@ def test_samples_that_are_called_like_something_else_stay(read, samples):
         ("rank", lambda frame: frame.sum(axis=1).rank(method="first")),
         ("SD", lambda frame: frame.std(axis=1)),
         ("cv", lambda frame: frame.std(axis=1) / frame.mean(axis=1)),
-        ("unheard of", lambda frame: np.random.default_rng(1).random(300)),
+        ("Gesamt", lambda frame: frame.sum(axis=1)),
+        ("Mittel", lambda frame: frame.mean(axis=1).round(1)),
+        ("mean_b", lambda frame: frame.iloc[:, 1::2].mean(axis=1)),
     ],
 )
 def test_columns_worked_out_from_the_samples_are_set_aside(read, heading, column):
     frame = expressed(["wt_a", "wt_b", "ko_a", "ko_b"]) + 0.5
-    assert read(frame.assign(**{heading: column}).to_csv()).conditions == list(frame)
+    text = frame.assign(**{heading: column}).sample(frac=1, random_state=0).to_csv()
+    with pytest.warns(InputWarning, match=f"set aside.*: {heading};"):
+        assert read(text).conditions == list(frame)
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        pd.DataFrame(np.arange(60).reshape(20, 3), columns=list("abc")),
+        expressed(["a"]).assign(b=lambda frame: frame.a, c=lambda frame: frame.a),
+        expressed(list("abc")).rank(method="first"),
+        expressed(list("abc")).assign(Total=lambda f: f.sum(axis=1) + (f.index == "g299")),
+        expressed(["0 min", "15 min", "30 min"]),
+    ],
+    ids=["a steady rise", "copies", "ranks", "a total but for one row", "minutes"],
+)
+def test_columns_that_only_resemble_derived_ones_stay(frame):
+    assert as_table(frame).conditions == list(frame)
+
+
+ORDINARY = (
+    "liver brain median_nerve mean_arterial Total GC MZ BH COV Healthy WT KO T B F SD NT start end "
+    "FDR_case Len score rank size var max ctrl mock input pos neg AVG prob stat FC log se n p q"
+)
+SAMPLE_NAMES = st.builds(
+    "{}{}{}".format,
+    st.sampled_from(["", "", "TCGA-", "d3_"]),
+    st.sampled_from(ORDINARY.split()),
+    st.sampled_from(["", "", "_1", "_2", "-A0B3", " rep 2"]),
+)
+
+
+@settings(max_examples=150)
+@given(st.lists(SAMPLE_NAMES, min_size=2, max_size=9, unique=True), st.integers(0, 999))
+def test_ordinary_names_and_any_order_of_rows_lose_no_column(tmp_path_factory, names, seed):
+    rng = np.random.default_rng(seed)
+    kinds = rng.choice(["count", "level", "log", "p", "bigger"], len(names))
+    frame = pd.DataFrame({name: KINDS[kind](rng) for name, kind in zip(names, kinds)}, GENES)
+    path = tmp_path_factory.getbasetemp() / "ordinary.csv"
+    for order in rng.permutation(N), frame.var(axis=1).argsort(), frame.iloc[:, 0].argsort():
+        frame.iloc[order].to_csv(path)
+        for table in read_table(path), as_table(frame.iloc[order]):
+            assert (table.conditions, len(table.names)) == (names, N)
+
+
+def test_a_sheet_says_which_columns_are_samples(read):
+    frame = expressed(["Length", "Mean", "s1"]).assign(Total=lambda f: f.sum(axis=1), padj=0.5)
+    sheet = {"Length": "a", "Mean": "a", "s1": "b", "Total": "b"}
+    assert read(frame.to_csv(), samples=sheet).conditions == list(sheet)
+    assert prepare(frame, samples=sheet).table.conditions == list(sheet)
+    with pytest.raises(InputError, match=r"lacks 1 sample of the table \(EG\)"):
+        prepare(frame.assign(EG=7157), samples=sheet)
+    both = made(f"gene=id|{each('{}_count=count|{}_fpkm=level', 'a b')}")[0]
+    assert as_table(both, samples={"a_fpkm": "x", "b_fpkm": "y"}).conditions == ["a_fpkm", "b_fpkm"]
+
+
+def test_a_sample_that_is_mostly_a_word_is_an_error_and_not_set_aside(read):
+    rows = "".join(f"g{n}\t{n}.5\t{'ND' if n % 4 else n}\n" for n in range(40))
+    with pytest.raises(InputError, match="line 3, column 3: 'ND'"):
+        read("gene\ta\tb\n" + rows)
+
+
+def test_real_tables_keep_every_sample(reference):
+    assert len(read_table(reference / "tables" / "tcga_breast.txt").conditions) == 526
+
+
+def test_scikit_learns_breast_cancer_frame_is_whole():
+    frame = load_breast_cancer(as_frame=True).data
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        assert np.array_equal(as_table(frame).values, frame)
+
+
+def test_matrix_market_is_refused_by_name(read):
+    with pytest.raises(InputError, match="is a Matrix Market file"):
+        read("%%MatrixMarket matrix coordinate integer general\n3 2 2\n1 1 5\n3 2 7\n")
+
+
+def test_expression_atlas_quartiles_are_read_as_their_medians(read):
+    rows = "E1\tTSPAN6\t1,2,3,4,5\t0.1,0.1,0.2,0.3,0.4\nE2\tTNMD\t0,0,0,0,0\t7,8,9,9,12\n"
+    table = read("Gene ID\tGene Name\tg1\tg2\n" + rows)
+    assert (table.conditions, table.values.tolist()) == (["g1", "g2"], [[3, 0.2], [0, 9]])
+    with pytest.raises(InputError, match="holds no numbers"):
+        read("id\tsymbol\tg1\tg2\n" + rows)
 
 
 def test_an_index_holds_no_samples():
@@ -237,7 +291,7 @@ def test_a_choice_of_measures_is_the_users(read, columns, choices):
 def test_the_cases_as_files_and_as_frames(name):
     table = read_table(CASES / name)
     assert (len(table.names), table.conditions) == tuple(EXPECTED[name].values())[:2]
-    if name != "short_header_trailing_tab.tsv":
+    if name not in ("short_header_trailing_tab.tsv", "time_row.csv"):  # pandas takes no time row
         for index in (None, 0):
             frame = pd.read_csv(CASES / name, sep=None, engine="python", index_col=index)
             same = as_table(frame)
@@ -267,13 +321,6 @@ def test_columns_in_a_command(cli, refused):
     assert re.search(r"--columns.*trt_1", message)
 
 
-def test_real_counts_show_which_odd_column_is_a_sample(reference):
-    counts = pd.read_csv(reference / "rnaseq" / "airway_rawcounts.csv.gz", index_col=0, nrows=9000)
-    frame = counts.rename(columns={counts.columns[0]: "input", counts.columns[1]: "GC"})
-    frame["span"] = np.random.default_rng(0).integers(300, 9000, len(frame))
-    assert as_table(frame).conditions == list(frame.columns[:-1])
-
-
 def test_maxquant(reference):
     path = reference / "tables" / "proteinGroups.txt.gz"
     frame = pd.read_csv(path, sep="\t", float_precision="round_trip")
@@ -281,171 +328,3 @@ def test_maxquant(reference):
     for table in read_table(path), as_table(frame):
         assert table.names == real["Protein IDs"].tolist()
         np.testing.assert_array_equal(table.values, real.filter(like="LFQ").replace(0, np.nan))
-
-
-BODY = "".join(f"Abc{n}\t{n}.5\t-1.25\t0.75\t{n % 3}\n" for n in range(12))
-NAMES, GROUPS = "gene\ts1\ts2\ts3\ts4\n", {"group": ["a", "a", "b", "b"]}
-
-
-@pytest.mark.parametrize(
-    ("top", "conditions", "annotations"),
-    [
-        (NAMES + "group\ta\ta\tb\tb\n", "s1,s2,s3,s4", GROUPS),
-        ("group\ta\ta\tb\tb\n" + NAMES, "s1,s2,s3,s4", GROUPS),
-        ("\ta\t\tb\t\n" + NAMES, "s1,s2,s3,s4", GROUPS),
-        (NAMES + "\ta\ta\tb\tb\n", "s1,s2,s3,s4", GROUPS),
-        ("A title\n" + NAMES + "Time (h)\t0\t1\t2\t8\n", "s1,s2,s3,s4", {"Time (h)": [*"0128"]}),
-        (
-            NAMES + "OD600\t100\t100\t400\t400\n",
-            "s1,s2,s3,s4",
-            {"OD600": ["100"] * 2 + ["400"] * 2},
-        ),
-        (
-            NAMES + "batch\t1\t2\t1\t2\nmedium\ta\ta\tb\tb\n",
-            "s1,s2,s3,s4",
-            {"batch": [*"1212"], "medium": [*"aabb"]},
-        ),
-        (
-            "group\ta\ta\tb\tb\nrep\t1\t2\t1\t2\ngene\t\t\t\t\n",
-            "a 1,a 2,b 1,b 2",
-            {**GROUPS, "rep": [*"1212"]},
-        ),
-        ("miRNA\t101\t102\t103\t104\n", "101,102,103,104", {}),
-        ("0\t15\t30\t60\n", "0,15,30,60", {}),
-    ],
-)
-def test_header_rows_name_and_describe_the_samples(read, top, conditions, annotations):
-    for header in (None, True):
-        table = read(top + BODY, header=header)
-        assert (",".join(table.conditions), table.annotations) == (conditions, annotations)
-        assert table.values.shape == (12, 4)
-
-
-@pytest.mark.parametrize(
-    "gene", ["Set", "SET", "Ids", "IDS", "Min", "Total", "tX(A)", "test", "Aid"]
-)
-@pytest.mark.parametrize("header", [NAMES, NAMES.removeprefix("gene"), NAMES[5:], ""])
-def test_a_first_gene_is_never_a_header(read, gene, header):
-    for promise in (None, bool(header)):
-        assert read(f"{header}{gene}\t3\t1\t4\t1\n{BODY}", header=promise).names[0] == gene
-
-
-@pytest.mark.parametrize("header", ['"0" "15"\n', '"","0","15"\n'])
-def test_r_tables_with_numbers_for_both_kinds_of_names(read, header):
-    rows = '"7157" 5 9\n"672" 3 1\n"1956" 0 4\n'
-    table = read(header + (rows.replace(" ", ",") if "," in header else rows))
-    assert (table.names, table.conditions) == (["7157", "672", "1956"], ["0", "15"])
-
-
-def test_r_escapes_quotes_with_a_backslash(read):
-    table = read('"what" "a" "b"\n"g1" "5\\" end" 1 2\n"g2" "the \\"x y\\" one" 3 4\n')
-    assert table.descriptions == ['5" end', 'the "x y" one']
-    assert table.values.tolist() == [[1, 2], [3, 4]]
-
-
-def test_summary_rows(read):
-    star = "N_unmapped\t9000\t8000\t7000\t10\nN_noFeature\t5\t6\t7\t8\n"
-    values = read(BODY).values
-    sums, means = ("\t".join(map(str, row)) for row in (values.sum(0), values.mean(0)))
-    for text in (
-        star + BODY,
-        f"{BODY}__ambiguous\t100\t0\t0\t0\nTotal\t172\t-15\t9\t12\n",
-        f"{NAMES}{BODY}Total\t{sums}\nMean\t{means}\n",
-        f"Sum\t{sums}\n{BODY}",
-    ):
-        table = read(text, header=text.startswith("gene"))
-        assert np.array_equal(table.values, values)
-        assert "set aside: " in table.notes[-1]
-    with pytest.raises(InputError, match="only one sample"):
-        read("N_unmapped\t90\t90\t90\nN_noFeature\t5\t60\t7\ng1\t3\t0\t3\ng2\t8\t1\t7\n")
-
-
-@pytest.mark.parametrize(
-    ("order", "conditions", "annotations"),
-    [
-        ("gene sample count", "s1,s2,s3,s4", ""),
-        ("count sample gene", "s1,s2,s3,s4", ""),
-        ("sample gene count", "s1,s2,s3,s4", ""),
-        ("gene symbol group sample Length count", "s1,s2,s3,s4", "group"),
-        ("gene time count", "0,5,10,20", ""),
-        ("gene group rep count", "a 1,a 2,b 1,b 2", "group rep"),
-        ("sample age gene count padj", "s1,s2,s3,s4", "age"),
-        ("entrez_id sample count", "s1,s2,s3,s4", ""),
-    ],
-)
-@pytest.mark.parametrize("sort", ["gene", "sample"])
-def test_long_tables(read, order, conditions, annotations, sort):
-    values = np.random.default_rng(0).integers(0, 500, (N, 4))
-    genes = pd.DataFrame(
-        {"gene": GENES, "symbol": KINDS["symbol"](0), "entrez_id": range(7, N + 7)}
-    )
-    samples = {"sample": ["s1", "s2", "s3", "s4"], "time": [0, 5, 10, 20], "rep": [1, 2, 1, 2]}
-    samples = pd.DataFrame(samples | GROUPS | {"age": [3, 3, 3, 9]})
-    frame = genes.merge(samples, "cross").assign(count=values.ravel(), Length=2000, padj=0.5)
-    frame = frame.sort_values(sort, kind="stable")[order.split()]
-    for table in read(text_of(frame)), as_table(frame):
-        assert (",".join(table.conditions), " ".join(table.annotations)) == (
-            conditions,
-            annotations,
-        )
-        assert np.array_equal(table.values, values)
-        assert "symbol" not in order or table.descriptions[2] == "SYM2"
-    assert np.isnan(read(text_of(frame[:-1])).values[-1, -1])
-    with pytest.raises(InputError, match="tells them apart"):
-        read(text_of(pd.concat([frame, frame[:1].assign(count=1)])))
-
-
-def test_bare_numbers_keep_columns_that_are_only_odd(read):
-    frame = made("size=big|value=log|count=count|x1=count|x2=count|score=p")[0]
-    assert as_table(frame).conditions == list(frame)
-
-
-def test_repeated_genes_alone_do_not_make_a_table_long(read):
-    text = "gene\tprobe\tvalue\n" + "".join(f"g{n // 2}\tp{n}\t{n}.5\n" for n in range(40))
-    assert read(text).values.shape == (40, 1)
-
-
-def test_common_names_come_from_a_column_of_names(read):
-    frame = made(f"gene=id|Name=dash|kind=class|about=text|{LOGS}")[0]
-    assert read(text_of(frame)).descriptions[0] == "binds thing 0"
-    assert read(text_of(frame.drop(columns="about"))).descriptions is None
-    frame.loc[5, "Name"] = "TP53"
-    assert read(text_of(frame)).descriptions[4:6] == ["", "TP53"]
-
-
-@pytest.mark.parametrize("error", ["#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#ZAHL!", "Err:502"])
-def test_spreadsheet_errors_are_missing(read, error):
-    rows = f"Name\tDescription\ta\tb\ng1\tx\t{error}\t{error}\ng2\ty\t1\t2\ng3\tz\t3\t4\n"
-    for text in rows, "#1.2\n3\t2\n" + rows:
-        assert np.isnan(read(text).values).sum(axis=1).tolist() == [2, 0, 0]
-
-
-def test_annotations_of_real_tables(reference):
-    geo = read_table(reference / "tables" / "GSE20986_series_matrix.txt.gz")
-    assert (geo.annotations["title"][0], geo.annotations["tissue"][:2]) == (
-        "iris-cellline-1",
-        ["iris", "retina"],
-    )
-    gct = read_table(reference / "tables" / "p100_v13.gct")
-    assert (len(gct.annotations), gct.annotations["det_well"][1]) == (19, "A2")
-    assert gct.descriptions[0] == "DYRK1A"
-
-
-@pytest.mark.parametrize("header", [NAMES, "gene\t0\t15\t30\t60\n", ""])
-def test_our_own_result_tables(read, tmp_path, header):
-    result = find_clusters(read(header + BODY), 3)
-    result.save(tmp_path / "r", heatmaps=False, tables=True)
-    centroids = read_table(tmp_path / "r_centroids.tsv")
-    assert (centroids.names, centroids.conditions) == (["1", "2", "3"], result.table.conditions)
-    assert np.array_equal(centroids.values, result.centroids)
-    with pytest.raises(InputError, match=r"no samples, only .*cluster, distance"):
-        read_table(tmp_path / "r_genes.tsv")
-
-
-@pytest.mark.parametrize(
-    ("cells", "names"),
-    [("120,340,55", ["Rep", "b"]), ("1.2,-3.4,0.5", ["Rep", "b"]), ("1,2,1", ["b"])],
-)
-def test_values_tell_the_fly_gene_rep_from_a_row_of_replicate_numbers(tmp_path, cells, names):
-    (tmp_path / "t").write_text(f"gene,s1,s2,s3\nRep,{cells}\nb,11,220,10\n")
-    assert read_table(tmp_path / "t").names == names
