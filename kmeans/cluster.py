@@ -10,8 +10,6 @@ a
 b
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 
@@ -26,8 +24,8 @@ class Cluster:
 
     def __init__(self, centroid: Gene | None = None) -> None:
         """Make an empty cluster, which keeps `centroid` for as long as it has no genes."""
-        self.genes: set[Gene] = set()
         self._centroid = centroid
+        self.genes: set[Gene] = set()
 
     def add_gene(self, gene: Gene) -> None:
         self.genes.add(gene)

@@ -7,8 +7,6 @@
 (6.12, 2.0)
 """
 
-from __future__ import annotations
-
 import math
 
 from kmeans.provided.arrays import ArrayLike, Floats, Ints, as_tuple, as_values, read_only
@@ -40,11 +38,11 @@ class Gene:
         """For each value, the number of this gene's values that are strictly smaller."""
         return read_only(self._ranks)
 
-    def euclidean_distance(self, other: Gene) -> float:
+    def euclidean_distance(self, other: "Gene") -> float:
         """Return sqrt((x1 - y1)^2 + ... + (xm - ym)^2), for the two genes' values x and y."""
         return math.dist(self._value_tuple, other._value_tuple)
 
-    def spearman_distance(self, other: Gene) -> float:
+    def spearman_distance(self, other: "Gene") -> float:
         """Return 0 if the genes rank the conditions alike, 2 if in opposite orders."""
         m = shared_length(self._values, other._values)
         # 1 - rho = 6 * (d1^2 + ... + dm^2) / (m * (m^2 - 1)), for the differences in rank d

@@ -8,8 +8,6 @@ d
 (3, 'converged')
 """
 
-from __future__ import annotations
-
 import random
 from collections.abc import Callable, Iterable
 
@@ -39,7 +37,7 @@ class KMeans:
         self.stop_reason: str | None = None
 
     @classmethod
-    def from_array(cls, values: ArrayLike, names: Iterable[object] | None = None) -> KMeans:
+    def from_array(cls, values: ArrayLike, names: Iterable[object] | None = None) -> "KMeans":
         """Take the genes from the rows of a genes x conditions array."""
         return cls(named_rows(values, names))
 

@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
         return 0
     score, rubric = score_submission(args.submission, args.data, rubric, args.user)
     work = score.submission
-    if not (work.sources or work.readme or work.notes):
+    if not (work.sources or work.has_readme or work.notes):
         raise InputError(f"{args.submission} holds no gene.py, cluster.py or k_means.py")
     if args.json:
         console.show(json.dumps(score_data(score, rubric) | {"seed": rubric.seed}, indent=2) + "\n")

@@ -85,7 +85,7 @@ def bench_grade(scratch, students=200):
     download, out = shutil.make_archive(room, "zip", room), scratch / "graded"
     options = ["--data", scratch / "kit", "--roster", scratch / "roster.csv", "--jobs", 2]
     ours = command("grade", download, "-o", out, *options)
-    result = race(f"grade, {students} mixed submissions", ours, repeats=1, seconds=0.6 * students)
+    result = race(f"grade, {students} mixed submissions", ours, repeats=1, seconds=0.3 * students)
     rows = read_rows(out / "upload.csv")[1:]
     assert {row["SIS Login ID"] for row in rows if row["k-means"] == "100"} == correct
     result.note = f"the {len(correct)} correct ones, and no others, have full marks"

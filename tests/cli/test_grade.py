@@ -89,17 +89,18 @@ def test_moodle(grade, right, wrong):
         roster += f'\r\n"Participant 700{n}","Student {name}",student{n}@example.edu,,-,'
     grade("in", download, roster)
     typed = {"student3": {"observations": "7,5", "comments": "très bien"}}
+    typed["student1"] = {"observations": "10"}
     edit("out/grades.csv", typed, "cp1252", ";")
     result = grade("in", download, roster)
     assert Path("out/upload.csv").read_text(encoding="utf-8").splitlines() == [
         roster.splitlines()[0],
-        "Participant 7001,Student One,student1@example.edu,100,-,",
-        "Participant 7002,Student Two,student2@example.edu,100,-,",
+        "Participant 7001,Student One,student1@example.edu,110,-,",
+        "Participant 7002,Student Two,student2@example.edu,110,-,",
         "Participant 7003,Student Three,student3@example.edu,97.5,-,très bien",
         "Participant 7004,Student Four,student4@example.edu,0,-,",
     ]
     feedback = result.feedback["Student Three_7003_assignsubmission_file_/feedback.txt"].decode()
-    assert "Score: 97.5\n\nComments\n    très bien\n" in feedback
+    assert "Score: 97.5 of 110\n\nComments\n    très bien\n" in feedback
     assert "\nspearman: " in Path("out/summary.txt").read_text(encoding="utf-8")
 
 

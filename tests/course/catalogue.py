@@ -16,6 +16,7 @@ def ranked(ranks):
 EQUAL, HASH = LOOPS["gene-equality"]
 SET, ADD = LOOPS["cluster-set"]
 NEW = "new = [Cluster(centroid) for centroid in centroids]"
+KEEPS_OLD_GENES = "\n        for a, b in zip(new, clusters): a.genes |= b.genes"
 STOP = "clusters == old"
 SPACE = "\n        "
 GENE = "return isinstance(other, Gene) and "
@@ -65,6 +66,20 @@ HISTORY = """
 seen = set()
 while (state := tuple(frozenset(cluster.genes) for cluster in clusters)) not in seen:
     seen.add(state)
+    clusters = self.assign_genes(clusters, distance)
+"""
+RAISING_CAP = """
+for _ in range({}):
+    old, clusters = clusters, self.assign_genes(clusters, distance)
+    if clusters == old:
+        break
+else:
+    raise RuntimeError("no convergence")
+"""
+KEEPS_ITS_HISTORY = """
+self.seen = getattr(self, "seen", [])
+while clusters not in self.seen:
+    self.seen.append(clusters)
     clusters = self.assign_genes(clusters, distance)
 """
 
@@ -123,7 +138,8 @@ MISTAKES = [
         "random-start",
         "random.Random(seed).shuffle(self.genes)\nreturn self.genes[:k]",
     ),
-    ("not-emptied", *changed("assign", NEW, "new = clusters")),
+    ("not-emptied", *changed("assign", NEW, NEW + KEEPS_OLD_GENES)),
+    ("same-object", *changed("assign", NEW, "new = clusters")),
     ("same-object", *changed("assign", NEW, f"new = clusters{SPACE}for c in new: c.genes.clear()")),
     (
         "one-cluster-k-times",
@@ -186,7 +202,9 @@ MISTAKES = [
     ("start-needs-a-seed", *changed("random-start", "seed(seed)", "seed(seed or 0)")),
     ("round-limit", *changed("loop", "while True", "for _ in range(20)")),
     ("round-limit", *changed("loop", "while True", "for _ in range(100)")),
-    ("round-limit", *changed("loop", "while True", "for _ in range(1000)")),
+    ("round-limit", "loop", RAISING_CAP.format(100)),
+    ("second-run", "loop", KEEPS_ITS_HISTORY),
+    ("start-follows-set-order", *changed("random-start", "self.genes", "list(set(self.genes))")),
     ("round-limit", "loop", CHATTY["loop"].replace("while True", "for _ in range(100)")),
     ("stops-on-small-change", *changed("loop", STOP, f"max({SHIFTS}) < 1e-9")),
     ("stops-on-small-change", "loop", STOPS_BEFORE_KEEPING),
@@ -227,6 +245,8 @@ UNUSUAL = [
     ("", *changed("assign", "d < smallest", "d < smallest - 1e-9")),
     ("", *changed("assign", "gene, centroids[i]", "centroids[i], gene")),
     ("", "loop", RECURSION),
+    ("", "loop", RAISING_CAP.format(1000)),
+    ("", *changed("loop", "while True", "for _ in range(300)")),
     ("", "loop", HISTORY),
     ("", *changed("loop", "old = clusters", "import copy; old = copy.deepcopy(clusters)")),
     ("", *changed("loop", STOP, f"not any({SHIFTS}) and any(old)")),

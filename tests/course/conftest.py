@@ -37,11 +37,11 @@ def finished(small_kit, tmp_path_factory):
     return folder
 
 
-@pytest.fixture(scope="session")
-def released_kit(tmp_path_factory):
-    """What `starter` wrote in 1.0.0 for two small tables, less its large tests/recorded.json.gz."""
+@pytest.fixture(scope="session", params=["1.0.0", "2.0.0"])
+def released_kit(request, tmp_path_factory):
+    """What `starter` wrote for two small tables, less its large tests/recorded.json.gz."""
     kit = tmp_path_factory.mktemp("released") / "kit"
-    shutil.unpack_archive(ROOT / "tests" / "released" / "1.0.0" / "kit.tar.xz", kit)
+    shutil.unpack_archive(ROOT / "tests" / "released" / request.param / "kit.tar.xz", kit)
     return kit
 
 

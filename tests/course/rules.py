@@ -153,7 +153,7 @@ def assign(theirs, draw):
 
 def loop(theirs, draw):
     """Its rounds are scripted: genes change places for a while, and then stay."""
-    k, last, done = draw.randint(2, 5), draw.choice([1, 2, 3, 4, 9, 40] * 3 + [1010]), []
+    k, last, done = draw.randint(2, 5), draw.choice([1, 2, 3, 4, 9, 40] * 3 + [240]), []
     kmeans, labels = theirs["KMeans"](rows(draw, 9, 2)), [n % k for n in range(9)]
     if draw.random() < 0.3:
         labels = [0] * 9  # as when all the starting genes have the same values

@@ -121,7 +121,6 @@ ARRAYS = {
         previous = None
         while previous is None or any(a != b for a, b in zip(previous, clusters)):
             previous, clusters = clusters, self.assign_genes(clusters=clusters, distance=distance)
-        return clusters
         """,
     "main": """
         kmeans = KMeans(path)
@@ -301,7 +300,12 @@ def filled(source, solution):
 
     def answer(match):
         code = (waiting.get(match[2]) or [None]).pop(0)
-        return textwrap.indent(textwrap.dedent(code).strip("\n"), match[1]) if code else match[0]
+        if not code:
+            return match[0]
+        code = textwrap.dedent(code).strip("\n")
+        if match[2] == "loop" and "self.clusters = clusters" not in source:  # as kits once had it
+            code += "\nself.clusters = clusters\nreturn clusters"
+        return textwrap.indent(code, match[1])
 
     return re.sub(r'( +)raise NotStarted\("([a-z-]+)"\)', answer, source)
 

@@ -36,12 +36,16 @@ def test_a_header_may_have_any_layout_but_needs_every_login():
 @pytest.mark.parametrize(
     ("text", "login", "partners"),
     [
-        ("Login:\nPartner's login: student2", "", [("student2", "")]),
+        ("Login:\nPartner's login: student2", "", ["student2"]),
         ("Login: student1\nPartner's login: I did not have one", "student1", []),
-        ("Login: your login here\nPartner's name: Student Two", "", [("", "Student Two")]),
-        ("Login: student1\\\nPartner's login: @student2}", "student1", [("student2", "")]),
+        ("Login: your login here\nPartner's name: Student Two", "", ["Student Two"]),
+        ("Login: student1\\\nPartner's login: @student2}", "student1", ["student2"]),
+        ("Login: na\nPartner's name: Ana Solo", "na", ["Ana Solo"]),
     ],
 )
 def test_the_writer_is_told_from_a_partner(text, login, partners):
     signature = signature_in(text)
-    assert (signature.login, signature.partners) == (login, partners)
+    assert (signature.login, [*signature.partner_logins, *signature.partner_names]) == (
+        login,
+        partners,
+    )

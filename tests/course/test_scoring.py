@@ -1,3 +1,4 @@
+import ast
 import shutil
 import sys
 import time
@@ -97,6 +98,73 @@ def test_the_catalogue_has_every_mistake_that_can_be_named():
 )
 def test_feedback_quotes_the_line_in_the_todo_itself(scored, task, old, new, line):
     assert line in explanation(scored(dict([changed(task, old, new)])).findings[task])
+
+
+def edited(kit, folder, file, old, new):
+    path = fill_in(kit, folder, LOOPS) / "kmeans" / file
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new, 1))
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        ("gene.py", "# Logins:\n", "# Logins:\nimport numpy as np\n"),
+        ("k_means.py", "# Logins:\n", "# Logins:\nimport numpy as np\n"),
+        (
+            "cluster.py",
+            "    def __init__",
+            '    __slots__ = ("genes", "_centroid")\n\n    def __init__',
+        ),
+    ],
+)
+def test_correct_work_runs_and_gets_full_marks(small_kit, score, student, tmp_path, file, old, new):
+    work = edited(small_kit, tmp_path / "work", file, old, new)
+    assert student(work, "-m kmeans data/human_cancer.pcl 2 euclidean h").returncode == 0
+    assert lost(score(work)) == {}
+
+
+def test_names_may_be_written_to_an_imported_stdout(small_kit, score, tmp_path):
+    work = edited(
+        small_kit, tmp_path / "work", "cluster.py", "print(name)", "stdout.write(name + '\\n')"
+    )
+    append(work / "kmeans" / "cluster.py", "\nfrom sys import stdout\n")
+    assert lost(score(work)) == {}
+
+
+def test_names_without_a_hash_sign_cost_no_function(small_kit, score, tmp_path):
+    work = edited(
+        small_kit, tmp_path / "work", "gene.py", "# Logins:\n", "# Logins:\nStudent One\n"
+    )
+    result = score(work)
+    assert list(lost(result)) == ["main"]  # which is the program, and that cannot start
+    assert "line 3" in explanation(result.findings["main"])
+
+
+def test_a_program_that_cannot_start_in_a_released_kit_is_reported(released_kit, tmp_path):
+    work = edited(
+        released_kit, tmp_path / "work", "gene.py", "# Logins:\n", "# Logins:\nimport os\n"
+    )
+    assert "__future__" in explanation(score_on(released_kit, work, tmp_path).findings["main"])
+
+
+def test_no_needed_line_lies_behind_a_todo(small_kit):
+    for path in (small_kit / "kmeans").glob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text())):
+            before_last = node.body[:-1] if isinstance(node, ast.FunctionDef) else []
+            assert not any(isinstance(each, ast.Raise) for each in before_last), node.name
+
+
+def test_a_missing_return_false_is_not_said_to_print(scored):
+    code = "if isinstance(other, Cluster) and self.genes == other.genes:\n    return True"
+    finding = scored({"cluster-equality": code}).findings["cluster-equality"]
+    assert "rint" not in explanation(finding)
+
+
+def test_the_first_wrong_round_is_the_one_that_is_named(scored):
+    finding = scored(dict([changed("assign", "d = distance", "d = -distance")])).findings["assign"]
+    assert "round 1" in explanation(finding).lower()
 
 
 def test_a_round_may_use_what_the_loop_sets(scored):
@@ -260,6 +328,7 @@ def test_allowed_packages_can_be_used_and_must_be_installed(small_kit, tmp_path)
         score_on(tmp_path / "other", work, tmp_path)
 
 
+@pytest.mark.parametrize("released_kit", ["1.0.0"], indirect=True)
 def test_a_released_kit_allows_the_usual_packages(released_kit, tmp_path, monkeypatch):
     pytest.importorskip("scipy")
     code = "import math, scipy.linalg\nreturn scipy.linalg.norm(self.values - other.values)"
@@ -301,6 +370,7 @@ def test_work_in_a_released_kit_is_scored_on_that_kit(released_kit, tmp_path, so
     assert lost(score_on(released_kit, work, tmp_path)) == expected
 
 
+@pytest.mark.parametrize("released_kit", ["1.0.0"], indirect=True)
 def test_work_is_never_scored_on_the_kit_of_another_release(released_kit, small_kit, tmp_path):
     for name, own, other in [("old", released_kit, small_kit), ("new", small_kit, released_kit)]:
         with pytest.raises(OtherKitError, match="another release"):

@@ -151,6 +151,12 @@ def random_start(case: Json, value: Any, trace: Json) -> Fault | None:
         if by_seed.setdefault(seed, start) != start and seed is not None:
             detail = f"Seed {seed} gave {shown(by_seed[seed])}, and then {shown(start)}."
             return Fault("seed-ignored", detail)
+    for seed, start, again in zip(
+        case["given"]["seeds"], value["starts"], value.get("rehashed", ())
+    ):
+        if start != again:
+            detail = f"Seed {seed} gave {shown(start)}, and in another run {shown(again)}."
+            return Fault("start-follows-set-order", detail)
     choices = Counter(frozenset(start) for start in by_seed.values())
     if missed := [name for name in names if not any(name in choice for choice in choices)]:
         detail = f"Of {shown(names)}, {len(by_seed)} seeds never chose {shown(missed)}."

@@ -107,12 +107,13 @@ def _import(file: str) -> ModuleType:
     if module.__name__ in sys.modules:
         return sys.modules[module.__name__]
     path, lacks_something = package() / file, False
-    statements = ast.parse(path.read_bytes(), path).body
+    whole = ast.parse(path.read_bytes(), path)
+    flags = _future_flags(whole, path)
     _register(module)
-    for statement in statements:
+    for statement in whole.body:
         tree = ast.Module([statement], [])
         try:
-            exec(compile(tree, path, "exec", __future__.annotations.compiler_flag), vars(module))
+            exec(compile(tree, path, "exec", flags, dont_inherit=True), vars(module))
         except BaseException as error:
             if isinstance(statement, _DEFINITIONS):
                 del sys.modules[module.__name__]
@@ -128,6 +129,18 @@ def _import(file: str) -> ModuleType:
                 _failed_leftovers.append(error)
     getattr(module, FILES[file] or "main")
     return module
+
+
+def _future_flags(module: ast.Module, path: Path) -> int:
+    """The flags with which Python runs the file. It refuses a `from __future__` that comes late."""
+    imports = [each for each in module.body if isinstance(each, ast.ImportFrom)]
+    if not any(each.module == "__future__" for each in imports):
+        return 0
+    try:
+        compile(module, path, "exec", dont_inherit=True)
+    except SyntaxError as error:
+        _failed_leftovers.append(error)
+    return __future__.annotations.compiler_flag
 
 
 def _stand_in(file: str, theirs: ModuleType | None, given: Json) -> None:

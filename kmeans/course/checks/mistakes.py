@@ -83,6 +83,8 @@ MISTAKES = {
     "start-misses-genes": "Some genes can never be chosen. Check both ends of the range.",
     "start-not-uniform": "Some choices of K genes come far more often than others, or never, as "
     "when neighbours in the table are taken together. All must be equally likely.",
+    "start-follows-set-order": "The choice depends on the order of a set, which changes whenever "
+    "Python is started. So one seed gives different genes in different runs of the program.",
     "start-needs-a-seed": "With seed None the same genes come every time.",
     "reorders-genes": "The table's own list of genes is changed, which spoils the next run.",
     # Assigning
@@ -112,9 +114,12 @@ MISTAKES = {
     "stops-on-sizes": "The loop stops when the sizes are unchanged, but two genes can trade "
     "places. Compare the clusters themselves.",
     "stops-early": "The loop stops while genes are still moving.",
-    "round-limit": "The loop gives up after a number of rounds. Some tables need hundreds.",
+    "round-limit": "The loop gives up too soon, since some tables need hundreds of rounds. A "
+    "safety cap of 300 or more is fine.",
     "stops-on-small-change": "The loop stops when a round changes little. It must go on until no "
     "gene moves, however little the centroids do.",
+    "second-run": "A second perform_clustering on the same KMeans goes wrong. Something that the "
+    "first one left behind, in an attribute or a default argument, is used again.",
     "result-not-kept": "The starting clusters are returned. The last round's must be.",
     "ignores-init": "The start does not follow `init` and `seed`.",
     "never-advances": "Every round begins from the starting clusters, and not from the last "
@@ -134,7 +139,8 @@ MISTAKES = {
     "listing-not-saved": "The listing is not saved, or not under the right name.",
     "wrong-pictures": "The JPGs are missing, misnamed, or of other clusters.",
     # Anywhere
-    "returns-nothing": "Nothing is returned. Printing a result does not return it.",
+    "returns-nothing": "In this case nothing is returned, which gives None. Every way through the "
+    "function must end with a `return`.",
     "syntax-error": "Python cannot read the file: it has a syntax error.",
     "crash": "The code stopped with an error.",
     "missing-brackets": "A method is used without being called. A call needs brackets, even with "
@@ -160,6 +166,6 @@ MINOR = set(
     start-with-repeats start-misses-genes start-not-uniform start-needs-a-seed seed-ignored
     reorders-genes ties-to-last wrong-tie starting-minimum loses-centroid round-limit
     stops-on-small-change numbered-from-zero numbered-by-search other-headings lines-in-listing
-    ignores-init
+    ignores-init start-follows-set-order second-run
     """.split()  # noqa: SIM905
 )

@@ -32,6 +32,13 @@ class CollidingName(str):
         return 1
 
 
+class RehashedName(str):
+    """A name with another hash, as it has whenever Python is started again."""
+
+    def __hash__(self) -> int:
+        return hash(f"another run {self}")
+
+
 class WatchedSet(set[Any]):
     """Notes where the student's code takes a gene out."""
 
@@ -192,7 +199,11 @@ def _start(given: Json, trace: Json) -> Any:
         starts = [_gene_names(kmeans.random_genes(k, seed)) for seed in given["seeds"]]
     else:
         starts = [_gene_names(kmeans.first_genes(k))]
-    return {"starts": starts, "genes": _gene_names(kmeans.genes)}
+    facts = {"starts": starts, "genes": _gene_names(kmeans.genes)}
+    if given.get("rehashed"):
+        kmeans.genes = [their("Gene")(RehashedName(name), row) for name, row in given["rows"]]
+        facts["rehashed"] = [_gene_names(kmeans.random_genes(k, seed)) for seed in given["seeds"]]
+    return facts
 
 
 first_start = random_start = _start
@@ -248,8 +259,7 @@ def _kept_centroid(cluster: Any) -> Any:
 
 
 def _run(kmeans: Any, *arguments: Any) -> Any:
-    result = kmeans.perform_clustering(*arguments)
-    return _clustering((kmeans.clusters or None) if result is None else result)
+    return _clustering(kmeans.perform_clustering(*arguments))
 
 
 def loop(given: Json, trace: Json) -> Any:
@@ -268,6 +278,8 @@ def loop(given: Json, trace: Json) -> Any:
     with watching(trace), replaced(their("Gene"), "__eq__", equality):
         if "seeds" in given:
             return [_run(kmeans, *arguments, "random", seed) for seed in given["seeds"]]
+        for earlier in given.get("earlier_runs", ()):
+            _run(kmeans, *earlier)
         return _run(kmeans, *arguments)
 
 
@@ -296,19 +308,18 @@ def _count(last: int) -> int:
             return 0.5
         return 0.0 if following(mean.values.nonzero()[0].tolist()) >> int(gene.name) & 1 else 1.0
 
-    def quick_round(clusters: Any, distance: Any) -> Any:
+    def quick_round(self: Any, clusters: Any, distance: Any) -> Any:
         if calls > 4 * last:
             raise RuntimeError
         bits = following(gene.name for gene in clusters[0].genes)
         sides = [[g for n, g in enumerate(kmeans.genes) if bits >> n & 1 == bit] for bit in (1, 0)]
         return [_cluster(genes) for genes in sides]
 
-    # The quick round saves time. The loop may rely on more than it does, so it only acquits.
-    kmeans.assign_genes = quick_round
-    with suppress(Exception):
+    # Try a cheap stand-in for assign_genes first. A pass is final; a failure may be the
+    # stand-in's fault, so it is tried again with the real method.
+    with suppress(Exception), replaced(type(kmeans), "assign_genes", quick_round):
         if number(_run(kmeans, 2, metric)[0]) == last:
             return last
-    del kmeans.assign_genes
     calls = 0
     try:
         with watching({}):

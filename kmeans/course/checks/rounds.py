@@ -6,7 +6,7 @@ import importlib
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 from .tasks import FILES, Json
 
@@ -20,6 +20,12 @@ class Interrupted(BaseException):
 
     It is no Exception, so that the code's own `except Exception` lets it through.
     """
+
+
+class _Averaged(NamedTuple):
+    cluster: Any  # held, so that no other object can get its id
+    members: list[Any]
+    centroid: Any
 
 
 def their(name: str) -> Any:
@@ -58,6 +64,7 @@ def watching(trace: Json) -> Iterator[None]:
     their_round: Any = getattr(kmeans, "assign_genes", None)  # their loop may do without it
     rounds = trace["rounds"] = []
     seen: Counter[str] = Counter()
+    averaged: dict[int, _Averaged] = {}  # not on the clusters, which may have __slots__
     has_advanced = False
 
     def perform_clustering(self: Any, *arguments: Any, **options: Any) -> Any:
@@ -69,6 +76,7 @@ def watching(trace: Json) -> Iterator[None]:
     def assign_genes(self: Any, *arguments: Any, **options: Any) -> Any:
         nonlocal has_advanced
         has_advanced |= any(names_in(arguments[0] if arguments else options.get("clusters")) or ())
+        averaged.clear()
         result = their_round(self, *arguments, **options)
         if state := names_in(result):
             if [state] != rounds[-1:]:
@@ -83,9 +91,9 @@ def watching(trace: Json) -> Iterator[None]:
         members = list(self.genes)  # compared by identity first, so this is quick
         if not members:
             return their_centroid(self)
-        if getattr(self, "_averaged", [None])[0] != members:
-            self._averaged = members, their_centroid(self)
-        return self._averaged[1]
+        if id(self) not in averaged or averaged[id(self)].members != members:
+            averaged[id(self)] = _Averaged(self, members, their_centroid(self))
+        return averaged[id(self)].centroid
 
     with (
         replaced(kmeans, "perform_clustering", perform_clustering),

@@ -39,7 +39,8 @@ class Screen(io.TextIOBase):
 
     encoding = "utf-8"
 
-    def __init__(self, room: float) -> None:
+    def clear(self, room: float) -> None:
+        """Start afresh. One object serves throughout, since `from sys import stdout` keeps it."""
         self._room, self._kept = room, io.StringIO()
         self.from_main = io.StringIO()  # the part that main.py itself printed
 
@@ -77,6 +78,7 @@ class Worker:
         self._deadline: float | None = None  # in CPU time, which a busy machine does not use up
         self._methods: tuple[str, ...] = ()
         self._trace: Json = {}
+        self._screens = Screen(), Screen()
 
     def serve(self, requests: IO[bytes]) -> None:
         threading.Thread(target=self._keep_time, daemon=True).start()
@@ -85,7 +87,9 @@ class Worker:
             self._reply(self._answer(**json.loads(line)))
 
     def _answer(self, probe: str, given: Json, seconds: float) -> Json:
-        sys.stdout, sys.stderr = (Screen(seconds * OUTPUT_PER_SECOND) for _ in range(2))
+        sys.stdout, sys.stderr = self._screens
+        for screen in self._screens:
+            screen.clear(seconds * OUTPUT_PER_SECOND)
         sys.stdin = Keyboard()
         self._trace, self._methods = {}, TASKS[probe].methods if probe in TASKS else ()
         self._allow(seconds)

@@ -1,124 +1,141 @@
-"""One page of the class's written answers, each beside its student's heatmaps."""
+"""answers.html: each student's documents and heatmaps, with fields for the marks."""
 
 from __future__ import annotations
 
-import hashlib
+import json
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from html import escape
 from pathlib import Path
+from string import Template
 
-from kmeans.course.checks.identity import is_signature_line
-from kmeans.course.grading.archives import text_of
-from kmeans.course.grading.sheets import with_accents
-from kmeans.course.grading.students import Student
-from kmeans.course.grading.submissions import Submission
+from kmeans.course.checks.identity import TOP_LINES, is_signature_line
+from kmeans.course.grading.attempts import Attempt, History
+from kmeans.course.grading.documents import Document, Heatmaps
+from kmeans.course.grading.rows import Row, sharing_work
+from kmeans.course.grading.rubric import Rubric
 
-MAX_PICTURES = 100  # for each student
-MAX_ANSWER_LETTERS = 50_000
 _RULE = re.compile(r"[-=]{3,}")
-OPENING = '<!doctype html><html lang="en"><meta charset="utf-8"><title>Written answers</title>'
-_HEAD = """
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<style>
-body { font: 16px/1.45 system-ui, sans-serif; max-width: 90rem; margin: auto; padding: 0 1rem }
-nav a { margin-right: .6em; white-space: nowrap }
-article { display: grid; grid-template-columns: 1fr 1fr; gap: 0 2rem; border-top: 1px solid #999;
-  margin-top: 1.5rem; break-inside: avoid }
-article > * { min-width: 0; overflow-wrap: anywhere }
-h2 { grid-column: 1 / -1; margin-bottom: 0 }
-h3 { font-size: 1rem; margin: 1rem 0 .25rem }
-p { white-space: pre-wrap; margin: .4rem 0 }
-small, .asked, figcaption { color: #595959; font-size: .85rem; font-weight: normal }
-.run { display: flex; flex-wrap: wrap; gap: 6px }
-figure { margin: 0 }
-img { width: 5.2rem; height: 7rem; display: block }
-@media (max-width: 50rem) { article { grid-template-columns: 1fr } }
-</style>
-<h1>Written answers</h1>
-<p class="asked">Type the marks into grades.csv. Click a heatmap for its real size and shape.</p>
-"""
+_QUESTION = "p class=asked"
 
 
-def answers_page(students: Sequence[Student], blank_readme: str) -> tuple[str, dict[str, Path]]:
-    """The page, and the pictures that it shows, by their place beside it. A pair appears once."""
-    groups: dict[int, list[Student]] = {}
-    for student in students:
-        if student.graded:
-            groups.setdefault(id(student.graded.upload), []).append(student)
-    asked = {line.strip() for line in blank_readme.split("\n")}
-    pictures: dict[str, Path] = {}
-    links, articles = [], []
-    for number, group in enumerate(groups.values()):
-        links += [f'<a href="#s{number}">{escape(student.login)}</a> ' for student in group]
-        title = " and ".join(
-            f"{escape(s.login)} <small>{escape(s.person.name)}</small>" for s in group
-        )
-        # The answers may be in either partner's readme, or in one that came later by itself.
-        works = [
-            attempt.work
-            for student in group
-            for attempt in student.attempts
-            if attempt is student.own or not attempt.has_work
-        ]
-        written = {text: work.name for work in works if (text := _answers(work, asked))}
-        text = "".join(
-            f"<h3>In {escape(name)}</h3>{text}" if len(written) > 1 else text
-            for text, name in written.items()
-        )
-        graded = next(student.graded for student in group if student.graded)
-        articles.append(
-            f'<article id="s{number}"><h2>{title}</h2>'
-            f"<div>{text or '<p class=asked>No written answers.</p>'}</div>"
-            f"<div>{_heatmaps(graded.work, pictures)}</div></article>\n"
-        )
-    return f"{OPENING}{_HEAD}<nav>{''.join(links)}</nav>\n{''.join(articles)}</html>\n", pictures
+def answers_page(
+    rows: Sequence[Row],
+    rubric: Rubric,
+    comment_column: str,
+    questions: Collection[str],
+    history: History,
+) -> str:
+    """The page, in which a pair appears once. `questions` are the lines of the blank readme."""
+    teams = [team for team in sharing_work(rows) if team[0].student.graded]
+    columns = [
+        {
+            "name": name,
+            "maximum": rubric.hand_maxima.get(name),
+            "isRequired": name in rubric.written,
+        }
+        for name in rubric.by_hand
+    ]
+    data = {
+        "columns": columns,
+        "commentColumn": comment_column,
+        "teams": [_team_data(team, [*rubric.by_hand, comment_column]) for team in teams],
+        "imported": history.imported,
+    }
+    return Template(_source("answers.html")).substitute(
+        style=_source("answers.css"),
+        script=_source("answers.js"),
+        data=json.dumps(data).replace("<", "\\u003c"),
+        articles="".join(_article(team, rubric, questions) for team in teams),
+    )
 
 
-def _answers(work: Submission, asked: set[str]) -> str:
-    """The readme with its questions in grey, or nothing if it has only those."""
-    if not work.readme:
-        return ""
-    text = with_accents(text_of(work.readme.path)[:MAX_ANSWER_LETTERS])
-    if work.readme.origin.suffix.lower() in (".pdf", ".docx", ".doc", ".rtf", ".odt", ".pages"):
-        return f"<p>Not plain text: open {escape(str(work.readme.origin))} in the download.</p>"
+def _source(name: str) -> str:
+    return (Path(__file__).with_name("page") / name).read_text("utf-8")
+
+
+def _team_data(team: Sequence[Row], columns: Sequence[str]) -> dict[str, object]:
+    members = [
+        {
+            "login": row.student.login,
+            "name": row.student.person.name,
+            "cells": {column: row.cells[column] for column in columns},
+        }
+        for row in team
+    ]
+    needs_marks = any(row.student.has_code and "total" not in row.typed for row in team)
+    return {"members": members, "needsMarks": needs_marks}
+
+
+def _article(team: Sequence[Row], rubric: Rubric, questions: Collection[str]) -> str:
+    students = [row.student for row in team]
+    title = " and ".join(
+        f"{escape(each.person.name or each.login)} <small>{escape(each.login)}</small>"
+        for each in students
+    )
+    # The answers may be in either partner's files, or in some that came later by themselves.
+    attempts = [a for s in students for a in s.attempts if a is s.own or not a.has_work]
+    graded = students[0].graded or attempts[0]
+    return (
+        f"<article><h2>{title} <small>code: {escape(str(team[0].values['score']))} of "
+        f"{rubric.max_score}</small></h2>"
+        f'<div class="documents" tabindex="-1">{_documents(attempts, questions)}</div>'
+        f'<div class="heatmaps" tabindex="-1">{_all_heatmaps(graded.heatmaps)}</div></article>\n'
+    )
+
+
+def _documents(attempts: Sequence[Attempt], questions: Collection[str]) -> str:
+    notes = dict.fromkeys(note for each in attempts for note in each.work.notes)
+    if any(not each.score.findings for each in attempts):
+        notes["this was graded by an earlier release; grade it again to see its files here"] = None
+    documents = {(d.text, d.link): d for each in attempts for d in each.documents}.values()
+    parts = [f'<p class="note">{escape(note)}</p>' for note in notes]
+    if all(each.is_folded for each in documents):
+        parts.append(f"<{_QUESTION}>No written answers{' could be read' if notes else ''}.</p>")
+    # Links first, since they would be missed below a long text.
+    in_order = sorted(documents, key=lambda each: (each.is_folded, not each.link))
+    return "".join(parts + [_document(each, questions) for each in in_order])
+
+
+def _document(document: Document, questions: Collection[str]) -> str:
+    name = escape(document.name)
+    if document.link:
+        return f'<p class="link"><a href="{document.link}" target="_blank">Open {name}</a></p>'
+    state = "" if document.is_folded else " open"
+    return f"<details{state}><summary>{name}</summary>{_text(document.text, questions)}</details>"
+
+
+def _text(text: str, questions: Collection[str]) -> str:
+    """With the questions in grey, and without the signature and the readme's own instructions."""
     lines = [line.rstrip() for line in text.split("\n")]
-    parts: list[tuple[str, list[str]]] = []
+    blocks: list[tuple[str, list[str]]] = []
     for number, (line, below) in enumerate(zip(lines, [*lines[1:], ""])):
-        if _RULE.fullmatch(line) or (number < 20 and is_signature_line(line)):
+        if _RULE.fullmatch(line) or (number < TOP_LINES / 2 and is_signature_line(line)):
             continue
-        tag = "p class=asked" if line and line.strip() in asked else "p"
+        tag = _QUESTION if line and line.strip() in questions else "p"
         tag = "h3" if line and _RULE.fullmatch(below) else tag
-        if parts and (parts[-1][0] == tag or not line):
-            parts[-1][1].append(line)
-        elif line:
-            parts.append((tag, [line]))
-    while parts and parts[0][0] == "p class=asked":  # the readme's own instructions
-        del parts[0]
-    if all(tag != "p" for tag, _ in parts):
-        return ""
-    texts = [(tag, escape("\n".join(own).strip("\n"))) for tag, own in parts]
+        if blocks and (blocks[-1][0] == tag or not line):
+            blocks[-1][1].append(line)
+        elif line and (blocks or tag != _QUESTION):
+            blocks.append((tag, [line]))
+    texts = [(tag, escape("\n".join(own).strip("\n"))) for tag, own in blocks]
     return "".join(f"<{tag}>{text}</{tag.split()[0]}>" for tag, text in texts)
 
 
-def _heatmaps(work: Submission, pictures: dict[str, Path]) -> str:
-    """A row for each run. Most students' pictures are the same, and are stored once."""
-    runs: dict[str, list[tuple[int, str]]] = {}
-    names = [
-        match for name in work.results if (match := re.fullmatch(r"(.*)_(\d{1,4})\.jpg", name))
-    ]
-    for match in sorted(names, key=lambda match: match[0])[:MAX_PICTURES]:
-        path = work.results[match[0]][0]
-        if (content := path.read_bytes()).startswith(b"\xff\xd8"):
-            place = f"heatmaps/{hashlib.sha256(content).hexdigest()[:16]}.jpg"
-            pictures[place] = path
-            runs.setdefault(match[1], []).append((int(match[2]), place))
-    rows = []
-    for run, own in runs.items():
-        figures = (
-            f'<figure><a href="{place}"><img loading="lazy" src="{place}" alt="Cluster {number}">'
-            f"</a><figcaption>{number}</figcaption></figure>"
-            for number, place in sorted(own)
-        )
-        rows.append(f'<h3>{escape(run)}</h3><div class="run">{"".join(figures)}</div>')
-    return "".join(rows) or "<p class=asked>No heatmaps.</p>"
+def _all_heatmaps(runs: Sequence[Heatmaps]) -> str:
+    required = "".join(_heatmaps(run) for run in runs if run.is_required)
+    others = "".join(_heatmaps(run) for run in runs if not run.is_required)
+    if not required:
+        required = f"<{_QUESTION}>No heatmaps of the required runs.</p>"
+    return required + (
+        f"<details><summary>Other runs</summary>{others}</details>" if others else ""
+    )
+
+
+def _heatmaps(run: Heatmaps) -> str:
+    pictures = (
+        f'<a href="{place}" target="_blank" title="Cluster {number}, at its real size">'
+        f'<img loading="lazy" src="{place}" alt="Cluster {number}"></a>'
+        for number, place in run.pictures.items()
+    )
+    return f'<h3>{escape(run.run)}</h3><div class="run">{"".join(pictures)}</div>'

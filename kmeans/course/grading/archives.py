@@ -15,7 +15,7 @@ import stat
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
@@ -31,7 +31,9 @@ MAX_RATIO = 20
 MIN_FILE_BYTES = 4096  # what any file counts for, which limits their number
 MAX_ZIP_DEPTH = 4
 MAX_PATH_PARTS = 50
-_WANTED = re.compile(r"(?i).*\.(py|jpe?g|pcl|zip|txt|md|json)|.*read.?me.*")
+TEXT_SUFFIXES = (".txt", ".md", ".rst", ".tex", ".html", ".htm")
+DOCUMENT_SUFFIXES = (".pdf", ".docx", ".doc", ".rtf", ".odt", ".pages", ".ipynb", ".png")
+_WANTED = (".py", ".jpg", ".jpeg", ".pcl", ".zip", ".json", *TEXT_SUFFIXES, *DOCUMENT_SUFFIXES)
 _OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".tgz", ".tar.gz")
 _CLUTTER = re.compile(
     r"(?i)\..*|~\$.*|__MACOSX|__pycache__|site-packages|node_modules|thumbs\.db|desktop\.ini"
@@ -53,6 +55,24 @@ def text_of(path: Path | None) -> str:
     with suppress(InputError):
         return decode(path.read_bytes(), path.name) if path else ""
     return ""
+
+
+def without_archive_suffix(name: str) -> str:
+    """What a folder or an archive is called in the results."""
+    name = re.sub(r"(?i)\.(zip|rar|7z|tar|tgz|tar\.gz)$", "", name)
+    return "".join(letter if letter.isprintable() else "?" for letter in name)
+
+
+def zipped(files: Mapping[str, bytes], executable: Collection[str] = ()) -> bytes:
+    """A zip that is the same whenever it is made."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in files.items():
+            member = zipfile.ZipInfo(name.encode(errors="replace").decode())
+            member.create_system = 3  # Unix, or the permissions are not read
+            member.external_attr = (0o100755 if name in executable else 0o100644) << 16
+            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
 
 
 def unpack(source: Path, staging: Path, skipped: Collection[Path] = ()) -> Files:
@@ -114,7 +134,7 @@ class _Unpacker:
         name = where.name
         if name.lower().endswith(_OTHER_ARCHIVES):
             self.leave_out(where / "(unread)", f"{name} is not a zip, and was not opened")
-        elif not _WANTED.fullmatch(name):
+        elif not (name.lower().endswith(_WANTED) or re.search(r"(?i)read.?me", name)):
             self.leave_out(where)
         elif size > min([MAX_BYTES.get(where.suffix.lower(), MAX_OTHER_BYTES), *self._room]):
             self.leave_out(where, f"{name} is too large ({size / 1e6:,.0f} MB), and was left out")

@@ -11,7 +11,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 
 from kmeans.course.checks.tasks import FILES, TASKS, WRONG
-from kmeans.course.grading.students import Attempt, Student
+from kmeans.course.grading.attempts import Attempt
+from kmeans.course.grading.students import Student
 from kmeans.course.kit.assignment import Assignment
 from kmeans.course.kit.sources import student_file, template
 from kmeans.provided.errors import plural
@@ -73,12 +74,14 @@ def flag_copies(students: Sequence[Student], assignment: Assignment) -> None:
             matches[student][evidence] = ["the published solution"]
     for (one, other), common in shared.items():
         is_pair = one in other.partners and other in one.partners
-        is_group = work[one].upload is work[other].upload
+        is_group = work[one] is work[other]
         if not (is_pair or is_group) and (evidence := _evidence(common)):
             matches[one].setdefault(evidence, []).append(other.login)
             matches[other].setdefault(evidence, []).append(one.login)
     for student, found in matches.items():
-        student.flags += [f"identical to {', '.join(who)} in {what}" for what, who in found.items()]
+        student.copying = [
+            f"identical to {', '.join(who)} in {what}" for what, who in found.items()
+        ]
 
 
 def _evidence(common: set[Trait]) -> str:

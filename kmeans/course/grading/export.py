@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import html
-import io
 import re
-import zipfile
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from kmeans.course.grading.archives import Files
-from kmeans.course.grading.downloads import Sender
-from kmeans.course.grading.gradebook import Row
-from kmeans.course.grading.roster import BLACKBOARD, CANVAS, GITHUB, MOODLE, Roster
-from kmeans.course.grading.rubric import number_in, tidy
+from kmeans.course.grading.downloads import Upload
+from kmeans.course.grading.roster import BLACKBOARD, CANVAS, CLASSROOMS, MOODLE, Roster
+from kmeans.course.grading.rows import Row, Value, maximum
+from kmeans.course.grading.rubric import Rubric, number_in, tidy
 from kmeans.course.grading.sheets import format_sheet, spelling
-from kmeans.course.grading.students import Student
 from kmeans.formats.results.tsv import as_text
 from kmeans.provided.errors import InputError, some
 
@@ -26,124 +25,195 @@ _RETURNED = {
     BLACKBOARD: r"(last|first)-name|username|student-id|feedback-(to-learner|format)",
 }
 _COMMENTS = r"feedback-(comments|als-kommentar|to-learner)"
+_CAN_CHANGE = "grade-can-be-changed|bewertung-kann-geändert-werden"
+
+Line = dict[int, str]  # a roster's cells, by column
+
+
+class UploadFile(NamedTuple):
+    name: str
+    content: bytes
+    warnings: list[str]
 
 
 def grade_column(roster: Roster, column: str | None, files: Files) -> str:
     """The heading under which the marks go back: one of the roster's, or a new one."""
+    header = roster.sheet.header
+    if column is None:
+        named = _likely_columns(roster, files)
+    else:
+        named = [each for each in header if _title(each) == column]
+        named = named or [each for each in header if column.lower() in each.lower()]
+    if len(named) > 1:
+        raise InputError(f"the marks could go to {some(named, 5)}; choose one with `column`")
+    return named[0] if named else column or ("grade" if roster.system in CLASSROOMS else NEW_COLUMN)
+
+
+def _title(heading: str) -> str:
+    return re.sub(r" (\(\d+\)|\[Total Pts.*)$", "", heading)
+
+
+def _likely_columns(roster: Roster, files: Files) -> list[str]:
     header, rows, _ = roster.sheet
-    titles = {each: re.sub(r" (\(\d+\)|\[Total Pts.*)$", "", each) for each in header}
     pattern = _ASSIGNMENT.get(roster.system, "grade")
     assignments = [each for each in header if re.fullmatch(pattern, each, re.IGNORECASE)]
+    if roster.system not in (CANVAS, BLACKBOARD):
+        return assignments
 
     def is_unmarked(heading: str) -> bool:
         return all(number_in(rows[p.row][header.index(heading)]) is None for p in roster.people)
 
     def names_the_files(heading: str) -> bool:
-        starts = (part for path in files for part in path.parts[:2])
-        return roster.system == BLACKBOARD and any(
-            part.startswith(f"{titles[heading]}_") for part in starts
+        return any(
+            part.startswith(f"{_title(heading)}_") for path in files for part in path.parts[:2]
         )
 
-    if column is not None:
-        named = [each for each in header if titles[each] == column]
-        named = named or [each for each in header if column.lower() in each.lower()]
-    elif roster.system in (MOODLE, GITHUB):
-        named = assignments
-    else:
-        named = [each for each in assignments if names_the_files(each)]
-        named = named or [each for each in assignments if re.search(r"(?i)k.?means", each)]
-        # On weaker evidence, a column with marks is taken to be another assignment's.
-        likely = [
-            each for each in assignments if "cluster" in each.lower() or len(assignments) == 1
+    if roster.system == BLACKBOARD and (named := list(filter(names_the_files, assignments))):
+        return named
+    if named := [each for each in assignments if re.search(r"(?i)k.?means", each)]:
+        return named
+    # On weaker evidence, a column with marks is taken to be another assignment's.
+    likely = [each for each in assignments if "cluster" in each.lower() or len(assignments) == 1]
+    return list(filter(is_unmarked, likely))
+
+
+def upload_file(roster: Roster, column: str, rows: Sequence[Row], rubric: Rubric) -> UploadFile:
+    """The roster, with the final totals in `column`."""
+    return _Upload(roster, column, rows, rubric).file()
+
+
+class _Upload:
+    def __init__(self, roster: Roster, column: str, rows: Sequence[Row], rubric: Rubric) -> None:
+        self._system, self._column, self._rows, self._rubric = roster.system, column, rows, rubric
+        header, cells, self._delimiter = roster.sheet
+        self._header, *self._lines = (dict(enumerate(line)) for line in [header, *cells])
+        self._warnings: list[str] = []
+        self._concerned: dict[str, list[str]] = defaultdict(list)  # logins, by what is said of them
+        if column not in header and self._system not in CLASSROOMS:
+            self._warnings.append(
+                f"{self._system} will make a new column {column!r}; `column` names one of yours"
+            )
+        self._target = header.index(column) if column in header else len(header)
+        self._header[self._target] = column
+        self._possible = [line for line in self._lines if line[0].lower() == "points possible"]
+        scale = self._cell(self._lines[0], "scale|skala") if self._system == MOODLE else ""
+        self._scale = [word.strip() for word in scale.split("\n")] if scale else []
+        self._ours = maximum(rows, rubric)
+        for line in self._possible:
+            line.setdefault(self._target, str(self._ours))
+        self._theirs = self._stated_maximum()
+        self._factor = self._scaling_factor()
+
+    def file(self) -> UploadFile:
+        returned = [self._header, *self._possible]
+        for row in self._rows:
+            if row.student.person.row >= 0:
+                returned.append(line := self._lines[row.student.person.row])
+                self._fill(line, row)
+        kept = sorted({*self._columns(_RETURNED.get(self._system, ".*")), self._target})
+        table = [[line.get(column, "") for column in kept] for line in returned]
+        warnings = self._warnings + [
+            f"these {what}: {some(logins, 20)}" for what, logins in self._concerned.items()
         ]
-        named = named or list(filter(is_unmarked, likely))
-    if len(named) > 1:
-        raise InputError(f"the marks could go to {some(named, 5)}; choose one with `column`")
-    return named[0] if named else column or ("grade" if roster.system == GITHUB else NEW_COLUMN)
+        if self._system == BLACKBOARD and self._delimiter == "\t":
+            return UploadFile("upload.xls", format_sheet(table, "\t").encode("utf-16"), warnings)
+        encoding = "utf-8-sig" if self._system in (MOODLE, BLACKBOARD) else "utf-8"
+        return UploadFile("upload.csv", format_sheet(table).encode(encoding), warnings)
 
+    def _columns(self, pattern: str) -> list[int]:
+        return [n for n, text in self._header.items() if re.fullmatch(pattern, spelling(text))]
 
-def upload_file(
-    roster: Roster, column: str, rows: Sequence[Row], max_score: float
-) -> tuple[str, bytes, list[str]]:
-    """The roster with the totals in `column`: the file's name, its bytes, and warnings."""
-    system, (header, cells, delimiter) = roster.system, roster.sheet
-    lines = [dict(enumerate(line)) for line in [header, *cells]]
-    warnings = []
-    if column not in header and system != GITHUB:
-        warnings.append(f"{system} will make a new column {column!r}; `column` names one of yours")
-    target = header.index(column) if column in header else len(header)
-    lines[0][target] = column
-    headings = [spelling(heading) for heading in lines[0].values()]
-    comments = next((n for n, each in enumerate(headings) if re.fullmatch(_COMMENTS, each)), None)
-    possible = [line for line in lines if line[0].lower() == "points possible"]
-    for line in possible:
-        line.setdefault(target, str(max_score))
-    stated = [line[target] for line in possible] + re.findall(r"\[Total Pts: ([\d.,]+)", column)
-    stated += [lines[1][n] for n, h in enumerate(headings) if h in ("maximum-grade", "bestwertung")]
-    maximum = next(filter(None, map(number_in, stated)), max_score)
-    if maximum < max_score:
-        warnings.append(
-            f"{system} marks this out of {maximum}, so totals are scaled from {max_score}"
+    def _cell(self, line: Line, pattern: str) -> str:
+        return next((line.get(column, "") for column in self._columns(pattern)), "")
+
+    def _stated_maximum(self) -> float:
+        stated = [line[self._target] for line in self._possible]
+        stated += re.findall(r"\[Total Pts: ([\d.,]+)", self._column)
+        stated.append(self._cell(self._lines[0], "maximum-grade|bestwertung"))
+        return next(filter(None, map(number_in, stated)), self._ours)
+
+    def _scaling_factor(self) -> float:
+        """From our maximum to the system's, unless that may leave room for written answers."""
+        ours, theirs = self._ours, self._theirs
+        if theirs in (ours, self._rubric.max_total) or not ours:
+            return 1
+        if theirs > ours and any(
+            row.cells[n] for row in self._rows for n in self._rubric.unbounded
+        ):
+            self._warnings.append(
+                f"{self._system} marks this out of {theirs}, but totals are not scaled to that "
+                "until the rubric gives each column by hand its maximum"
+            )
+            return 1
+        self._warnings.append(
+            f"{self._system} marks this out of {theirs}, so totals are scaled from {ours}"
         )
+        return theirs / ours
 
-    returned, replaced = [lines[0], *possible], []
-    for row in (row for row in rows if row.student.person.row >= 0):
-        returned.append(line := lines[row.student.person.row + 1])
-        total = row.values["total"]
-        if not isinstance(total, str) and maximum < max_score:
-            total = tidy(round(total * maximum / max_score, 2))
-        if not isinstance(total, str) and system == MOODLE and not 0 <= total <= maximum:
-            total = min(max(total, 0), maximum)
-            warnings.append(f"{row.student.login} gets {total}: Moodle takes 0 to {maximum} only")
-        if isinstance(total, str) and total and system == MOODLE:
-            warnings.append(f"{row.student.login} gets no mark: Moodle cannot take {total!r}")
-            total = ""
+    def _fill(self, line: Line, row: Row) -> None:
+        login, present = row.student.login, line.get(self._target, "")
+        if self._cell(line, _CAN_CHANGE).lower() in ("no", "nein"):
+            self._concerned["have a grade that is locked in Moodle, and is left"].append(login)
+            return
         # Someone who handed in nothing here may have been marked or excused there.
-        is_marked_there = line.get(target) and not row.student.graded and not total
-        if total != "" and not is_marked_there:
-            if number_in(line.get(target, "")) not in (None, total):
-                replaced.append(row.student.login)
-            line[target] = as_text(str(total))
-        if comments is not None and row.comments:
+        is_marked_there = present and not (row.student.graded or row.final_total or row.typed)
+        mark = (
+            "" if row.final_total == "" or is_marked_there else self._mark(row.final_total, login)
+        )
+        if mark != "":
+            if number_in(present) not in (None, mark):
+                self._concerned[f"have another mark under {self._column!r} already"].append(login)
+            line[self._target] = str(mark) if self._scale else as_text(str(mark))
+        for column in self._columns(_COMMENTS)[:1] if row.comments else ():
             text = html.escape("\n".join(row.comments), quote=False).replace("\n", "<br>")
             # The student would see the apostrophe that keeps "- good" from being a formula.
-            line[comments] = text if as_text(text) == text else f"<p>{text}</p>"
-    if replaced:
-        warnings.append(f"these have another mark under {column!r} already: {some(replaced, 20)}")
+            line[column] = text if as_text(text) == text else f"<p>{text}</p>"
 
-    kept = [n for n, each in enumerate(headings) if re.fullmatch(_RETURNED.get(system, ".*"), each)]
-    table = [[line.get(n, "") for n in sorted({*kept, target})] for line in returned]
-    if system == BLACKBOARD and delimiter == "\t":
-        return "upload.xls", format_sheet(table, "\t").encode("utf-16"), warnings
-    encoding = "utf-8-sig" if system in (MOODLE, BLACKBOARD) else "utf-8"
-    return "upload.csv", format_sheet(table).encode(encoding), warnings
+    def _mark(self, total: Value, login: str) -> Value:
+        """A total as the system can take it; blank if it cannot."""
+        if self._scale:
+            return self._word_of_scale(total, login)
+        if isinstance(total, str):
+            if self._system == MOODLE:
+                self._concerned[f"get no mark, as Moodle cannot take {total!r}"].append(login)
+            return "" if self._system == MOODLE else total
+        mark = tidy(round(total * self._factor, 2))
+        if 0 <= mark <= self._theirs:
+            return mark
+        if self._system != MOODLE:
+            self._concerned[f"get a mark that is not from 0 to {self._theirs}"].append(login)
+            return mark
+        self._concerned[f"are cut to the 0 to {self._theirs} that Moodle takes"].append(login)
+        return min(max(mark, 0), self._theirs)
+
+    def _word_of_scale(self, total: Value, login: str) -> str:
+        """Moodle takes only the scale's own words: one that was typed, or the rubric's for it."""
+        wanted, least_shares = total, self._rubric.scale
+        if not isinstance(total, str):
+            reached = [w for w, share in least_shares.items() if total >= tidy(share * self._ours)]
+            wanted = max(reached, key=least_shares.__getitem__, default="")
+        word = next((each for each in self._scale if each.lower() == str(wanted).lower()), "")
+        if not word:
+            advice = f"give the rubric's [scale] the words {', '.join(self._scale)}"
+            self._concerned[f"get no mark on Moodle's scale ({advice})"].append(login)
+        return word
 
 
-def feedback_member(student: Student, system: str, name: str, text: str) -> tuple[str, bytes]:
-    """A student's feedback as it goes into the archive, where `name` is used if any will do."""
-    content = text.encode(errors="replace")
-    sender = student.own.upload.sender if student.own else Sender()
-    if system == MOODLE and student.person.id:
-        sender = Sender(student.person.name, MOODLE, student.person.id)
+def feedback_name(upload: Upload) -> str:
+    """The name under which the course system takes feedback on this upload, if it does."""
+    sender = upload.sender
     if sender.system == MOODLE:
-        label = re.sub(r"[_/\\]", " ", sender.label).strip(" .") or "Participant"
-        name = f"{label}_{sender.id}_assignsubmission_file_/feedback.txt"
-    elif sender.system == CANVAS and student.own:
-        # Canvas takes a file back only under a name that it gave, and shows it under that name.
-        parts = {part for file in student.own.work.files.values() for part in file.origin.parts}
-        sent = sorted(part for part in parts if re.search(rf"_{sender.id}_\d+_.", part))
-        likeliest = (r"(?i)read.?me.*\.txt$", r"\.zip$", "")
-        name = next((each for kind in likeliest for each in sent if re.search(kind, each)), name)
-    return name, zipped({"feedback.txt": content}) if name.endswith(".zip") else content
+        return moodle_feedback_name(sender.label, sender.id)
+    if sender.system != CANVAS:
+        return ""
+    # Canvas takes a file back only under a name that it gave, and shows it under that name.
+    parts = {part for file in upload.submission.files.values() for part in file.origin.parts}
+    sent = sorted(part for part in parts if re.search(rf"_{sender.id}_\d+_.", part))
+    likeliest = (r"(?i)read.?me.*\.txt$", r"\.zip$", "")
+    return next((each for kind in likeliest for each in sent if re.search(kind, each)), "")
 
 
-def zipped(files: Mapping[str, bytes], executable: Sequence[str] = ()) -> bytes:
-    """A zip that is the same whenever it is made."""
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in files.items():
-            member = zipfile.ZipInfo(name.encode(errors="replace").decode())
-            member.create_system = 3  # Unix, or the permissions are not read
-            member.external_attr = (0o100755 if name in executable else 0o100644) << 16
-            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
-    return packed.getvalue()
+def moodle_feedback_name(label: str, number: str) -> str:
+    """`number` is a participant's or, where teams hand in, a group's."""
+    label = re.sub(r"[_/\\]", " ", label).strip(" .") or "Participant"
+    return f"{label}_{number}_assignsubmission_file_/feedback.txt"

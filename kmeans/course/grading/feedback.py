@@ -1,16 +1,16 @@
-"""What a score says: to its student, to a script, and about the whole class."""
+"""What a score says: to its student, and to a script."""
 
 from __future__ import annotations
 
-import statistics
+import re
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from itertools import chain, count
 
 from kmeans.course.checks.attempts import explanation, printable
-from kmeans.course.checks.mistakes import MISTAKES
 from kmeans.course.checks.tasks import NOT_STARTED, PASSED, TASKS, WRONG, Finding, Json
-from kmeans.course.grading.gradebook import Row
-from kmeans.course.grading.rubric import Rubric, tidy
+from kmeans.course.grading.rows import Row
+from kmeans.course.grading.rubric import Rubric
 from kmeans.course.grading.scoring import Score
 from kmeans.course.kit.progress import status_of
 
@@ -61,44 +61,87 @@ def _first_divergence(tasks: list[Json]) -> str:
 def feedback_text(who: str, score: Score, rubric: Rubric) -> str:
     """The points for each part, the score, and what is wrong."""
     lines = [f"{FEEDBACK_OPENING}{printable(who)}", "", *_points(score, score.points, rubric)]
-    lines += ["", f"Score: {score.total} of {rubric.max_score}", *_sections(_explanations(score))]
+    lines += [
+        "",
+        f"Score: {score.total} of {rubric.max_score}",
+        *sections_text(_explanations(score)),
+    ]
     return "\n".join(lines) + "\n"
 
 
-def student_feedback(row: Row, rubric: Rubric) -> str:
+def student_feedback(row: Row, rubric: Rubric, out_of: float, who: str = "") -> str:
     """As `feedback_text`, with all that was typed into the student's row of grades.csv."""
-    student, values = row.student, row.values
-    score = student.graded.score if student.graded else None
+    student, graded = row.student, row.student.graded
     notes = list(student.notes)
-    if student.graded is not student.own:
+    if graded is not student.own:
         notes.append("this is your pair's work, which your partner handed in")
-    marks = _points(score, values, rubric, row.typed_over) if score else []
-    others = [(name, values[name]) for name in rubric.by_hand if values[name] != ""]
-    if values["days-late"] or values["late-penalty"]:
-        penalty = values["late-penalty"]
-        late = f"late (days: {values['days-late']})"
-        others.append((late, penalty if isinstance(penalty, str) else -abs(penalty)))
-    total = f"Score: {values['total']}"
-    if values["total"] == "":
-        total = "Score: not yet decided"
-    elif others or row.typed_over:
-        by_hand = "  marked by hand" if "score" in row.typed_over else ""
-        marks.append(f"{'all of these':<18}{values['score']:>5}{by_hand}")
-        marks += [f"{printable(name):<17} {value:>5}" for name, value in others]
-        total += ", as set by your instructor" if "total" in row.typed_over else ""
-    else:
-        total += f" of {rubric.max_score}"
-    blocks = [[f"{FEEDBACK_OPENING}{printable(student.login)}"]]
-    blocks += [[f"Note: {printable(note)}" for note in notes], marks, [total]]
-    sections = [("Comments", "\n".join(row.comments)), *(_explanations(score) if score else [])]
+    marks = _points(graded.score, row.values, rubric, row.typed) if graded else []
+    blocks = [
+        [f"{FEEDBACK_OPENING}{printable(who or student.login)}"],
+        [f"Note: {printable(note)}" for note in notes],
+        marks + _other_marks(row, rubric),
+        _total(row, rubric, out_of),
+    ]
     text = "\n\n".join("\n".join(block) for block in blocks if block)
-    return "\n".join([text, *_sections(sections)]) + "\n"
+    sections = sections_text([("Comments", "\n".join(row.comments))])
+    if graded:
+        sections += sections_text(_explanations(graded.score))
+        sections += [f"\n{graded.earlier_feedback}"] if graded.earlier_feedback else []
+    return "\n".join([text, *sections]) + "\n"
+
+
+def team_feedback(team: Sequence[Row], rubric: Rubric, out_of: float) -> str:
+    """One text that all of these will read. What differs between them is private, and left out."""
+    who = ", ".join(row.student.login for row in team)
+    texts = {student_feedback(row, rubric, out_of, who) for row in team}
+    graded = team[0].student.graded
+    return feedback_text(who, graded.score, rubric) if graded and len(texts) > 1 else min(texts)
+
+
+def feedback_file(login: str, taken: Collection[str] = ()) -> str:
+    stem = re.sub(r"[^\w.-]+", "_", login.lower()).strip("._-")[:60] or "unnamed"
+    if re.match(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", stem):  # devices, on Windows
+        stem = f"_{stem}"
+    names = chain([f"{stem}.txt"], (f"{stem}_{number}.txt" for number in count(2)))
+    return next(name for name in names if name not in taken)
+
+
+def _other_marks(row: Row, rubric: Rubric) -> list[str]:
+    """The lines between the code's points and the total."""
+    values, lines = row.values, []
+    if row.problems:  # a mark may be mistyped
+        return []
+    for name in rubric.by_hand:
+        if values[name] != "":
+            most = f" of {rubric.written[name]}" if name in rubric.written else ""
+            lines.append(f"{printable(name):<17} {values[name]:>5}{most}")
+    if values["days-late"] or values["late-penalty"]:
+        penalty, late = values["late-penalty"], f"late (days: {values['days-late']})"
+        lines.append(f"{late:<17} {penalty if isinstance(penalty, str) else -abs(penalty):>5}")
+    if not (lines or row.typed):
+        return []
+    by_hand = "  marked by hand" if "score" in row.typed else ""
+    return [f"{'all of these':<18}{values['score']:>5}{by_hand}", *lines]
+
+
+def _total(row: Row, rubric: Rubric, out_of: float) -> list[str]:
+    total = row.final_total
+    if total == "":
+        why = "not final, as the written answers are not marked yet" if row.is_unmarked else ""
+        return [f"Score: {why or 'not yet decided'}"]
+    is_bounded = not (isinstance(total, str) or any(row.cells[name] for name in rubric.unbounded))
+    line = f"Score: {total} of {out_of}" if is_bounded else f"Score: {total}"
+    if "total" in row.typed:
+        return [f"{line}, as set by your instructor"]
+    is_code_only = out_of < rubric.max_total and row.student.has_code
+    return [line, "This is for the code alone."] if is_code_only else [line]
 
 
 def _points(
-    score: Score, points: Mapping[str, float | str], rubric: Rubric, typed: Sequence[str] = ()
+    score: Score, points: Mapping[str, float | str], rubric: Rubric, typed: Collection[str] = ()
 ) -> list[str]:
     statuses = {name: status_of(finding) for name, finding in score.findings.items()}
+    statuses = statuses or dict.fromkeys(TASKS, "")  # an earlier release left only the points
     for name, part in score.hand_in.items():
         if rubric.points[name] or name in typed:
             statuses[name] = PASSED if part.share == 1 else "see below"
@@ -109,7 +152,7 @@ def _points(
     ]
 
 
-def _sections(sections: Sequence[tuple[str, str]]) -> list[str]:
+def sections_text(sections: Sequence[tuple[str, str]]) -> list[str]:
     return [f"\n{title}\n{textwrap.indent(text, '    ')}" for title, text in sections if text]
 
 
@@ -121,44 +164,3 @@ def _explanations(score: Score) -> list[tuple[str, str]]:
     remarks = printable("\n".join(textwrap.fill(each, 88) for each in score.remarks))
     sections = [(", ".join(names), comment) for comment, names in comments.items()]
     return [*sections, ("The effect on a run", score.effect), ("The hand-in", remarks)]
-
-
-def summary_text(
-    rows: Sequence[Row], rubric: Rubric, warnings: Sequence[str], strays: Sequence[str]
-) -> str:
-    """What needs the instructor, and then the class by mistake, largest group first."""
-    graded = {row.student.login: row.student.graded.score for row in rows if row.student.graded}
-    totals = sorted(score.total for score in graded.values()) or [0]
-    lines = [
-        f"{len(graded)} of {len(rows)} students graded, out of {rubric.max_score}: lowest "
-        f"{totals[0]}, median {tidy(statistics.median(totals))}, highest {totals[-1]}; "
-        f"{totals.count(rubric.max_score)} with full marks"
-    ]
-    passed = dict.fromkeys(TASKS, 0)
-    groups: dict[tuple[str, str], list[str]] = {}
-    for login, score in graded.items():
-        for task, finding in score.findings.items():
-            if finding.status == PASSED:
-                passed[task] += 1
-            else:
-                groups.setdefault((task, finding.mistake or finding.status), []).append(login)
-    sections = {
-        "Warnings": warnings,
-        "Files that belong to no student": strays,
-        "To look at": [f"{row.student.login}: {flag}" for row in rows for flag in row.flags],
-        "Passed": [f"{task:<18}{count:>4}" for task, count in passed.items()],
-    }
-    by_size = sorted(groups.items(), key=lambda item: (item[0][1] == NOT_STARTED, -len(item[1])))
-    for (task, mistake), logins in by_size:
-        title = "no named mistake" if mistake == WRONG else mistake.replace("-", " ")
-        texts = filter(None, [MISTAKES.get(mistake), ", ".join(logins)])
-        sections[f"{task}: {title} ({len(logins)})"] = list(texts)
-    lines += _sections(
-        [(title, "\n".join(map(_paragraph, each))) for title, each in sections.items()]
-    )
-    return "\n".join(lines) + "\n"
-
-
-def _paragraph(text: str) -> str:
-    lines = textwrap.wrap(text, 94, break_on_hyphens=False, break_long_words=False)
-    return "\n  ".join(map(printable, lines))

@@ -4,27 +4,36 @@ from __future__ import annotations
 
 import os
 import re
+import shutil
 import tempfile
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from kmeans.course.grading import answers, export
-from kmeans.course.grading.archives import text_of, unpack
+from kmeans.course.grading import export, regrading, results
+from kmeans.course.grading.answers import answers_page
+from kmeans.course.grading.archives import Files, text_of, unpack
+from kmeans.course.grading.attempts import HISTORY_NAME, Attempt, History
 from kmeans.course.grading.copying import flag_copies
+from kmeans.course.grading.documents import Collector
 from kmeans.course.grading.downloads import Download, Upload
-from kmeans.course.grading.feedback import student_feedback, summary_text
-from kmeans.course.grading.gradebook import Gradebook, Row
-from kmeans.course.grading.roster import CANVAS, Roster, read_roster
+from kmeans.course.grading.gradebook import Gradebook
+from kmeans.course.grading.marks import apply_edits, read_edits
+from kmeans.course.grading.owners import Owners, find_owners
+from kmeans.course.grading.roster import Roster, read_roster
+from kmeans.course.grading.rows import Row, add_up
 from kmeans.course.grading.rubric import Rubric, format_rubric, load_rubric
 from kmeans.course.grading.scoring import Grader, OtherKitError, Score
-from kmeans.course.grading.students import MISSING, UNLISTED, Student, find_students
-from kmeans.course.grading.submissions import assignment_for, make_submission
-from kmeans.course.kit.sources import template
+from kmeans.course.grading.students import find_students
+from kmeans.course.grading.submissions import make_submission
+from kmeans.course.grading.summary import changed_totals, class_warnings, summary_text, upload_steps
+from kmeans.course.kit.assignment import RUNS_FILE, Assignment, load_assignment
 from kmeans.engine.progress import Progress, silent
 from kmeans.formats.outputs import Outputs
-from kmeans.provided.errors import InputError, some
+from kmeans.provided.errors import InputError
 
 MAX_DEFAULT_JOBS = 8
 
@@ -35,6 +44,7 @@ class GradedClass(NamedTuple):
     warnings: list[str]
     column: str  # of the upload file; empty if there is none
     written: list[str]  # the files at the top of the results' folder
+    changes: list[str]  # the totals that differ from the last run's
 
 
 def score_submission(
@@ -63,11 +73,12 @@ def grade_class(
     rubric: str | Path | None = None,
     seed: int | None = None,
     column: str | None = None,
+    marks: Sequence[str | Path] = (),
     user: str | None = None,
     jobs: int | None = None,
     progress: Progress = silent,
 ) -> GradedClass:
-    """Grade a download, keeping whatever was typed into an earlier grades.csv in `out`.
+    """Grade a download, or a part of one. Other students' rows, and all typed marks, are kept.
 
     Args:
         submissions: A course system's download, or any folder or zip of students' work.
@@ -78,6 +89,7 @@ def grade_class(
         rubric: The rubric's file. Default: rubric.ini in `out`, which is written if there is none.
         seed: Draws the hidden cases, in place of the rubric's.
         column: The roster's column for the marks, or a part of its heading.
+        marks: Files that answers.html saved, besides any marks*.json in `out`.
         user: Run students' code as this user, which needs root.
         jobs: How many to grade at once. Default: one for each core, up to 8.
         progress: Told how many are done, and of how many.
@@ -90,61 +102,123 @@ def grade_class(
     kept_rubric = out / "rubric.ini"
     rules = load_rubric(rubric or (kept_rubric if kept_rubric.exists() else None), seed)
     listed = read_roster(roster) if roster else Roster()
+    marks = [marks] if isinstance(marks, str | Path) else marks
+    edits = [edit for path in [*out.glob("marks*.json"), *marks] for edit in read_edits(path)]
+    history = History.read(out / HISTORY_NAME)
     Gradebook(out / "grades.csv", rules)  # so that a fault there shows before the wait
 
     with Outputs([source, roster, rubric]) as outputs, tempfile.TemporaryDirectory() as staging:
-        _claim(outputs, out)
-        ours = {Path(each).resolve() for each in (out, data, roster, rubric) if each}
+        outputs.check(*(out / name for name in ("grades.csv", "summary.txt", "feedback.zip")))
+        ours = {Path(each).resolve() for each in (out, data, roster, rubric, *marks) if each}
         files = unpack(source, Path(staging), ours)
-        column = export.grade_column(listed, column, files)
+        column = export.grade_column(listed, column, files) if listed.system else ""
         assignment, tables = assignment_for(files, data, Path(staging))
-        download = Download(source, files, listed, assignment.package)
-        if PurePosixPath("kmeans/gene.py") in files and len(download.uploads) == 1:
-            raise InputError(f"{source} is a single submission; use check, or the folder above it")
-        if not download.uploads:
-            faults = "".join(f" ({file.fault})" for file in files.values() if file.fault)
-            raise InputError(f"{source} holds no folders or zips, and no student's files{faults}")
+        download = _download(source, files, listed, assignment)
         if not kept_rubric.exists():
             outputs.write(kept_rubric, format_rubric(rules))
         with Grader(assignment, rules, user) as grader:
             scores, rules = _score_all(grader, download.uploads, jobs, progress), grader.rubric
 
-        gradebook = Gradebook(out / "grades.csv", rules)  # as it is after the wait
-        typed_logins = gradebook.typed_logins(listed)
-        students = find_students(download.uploads, scores, listed, rules, typed_logins)
-        senders = [student.person for student in students if student.attempts]
-        if listed.system and len(senders) > 1 and all(person.row < 0 for person in senders):
-            raise InputError(
-                f"nobody in {source} is in {roster}; give this course's and assignment's roster"
-            )
+        book = Gradebook(out / "grades.csv", rules)  # as it is after the wait
+        collector, typed_logins = Collector(data, assignment.runs), book.typed_logins(listed)
+        owners = find_owners(download.uploads, listed, typed_logins)
+        _check_roster_fits(download.uploads, owners, listed)
+        new = [_attempt(*each, collector) for each in zip(download.uploads, scores, owners)]
+        kept = regrading.kept_attempts(history, new, book, listed, out / "feedback")
+        students = find_students(history.attempts, listed, rules)
         flag_copies(students, assignment)
-        rows = gradebook.rows_for(students)
-        outputs.write(out / "grades.csv", gradebook.format(rows, typed_logins))
-        warnings = _warnings(rows, download, gradebook, rules)
-        closing = ""
-        if listed.system:
-            name, content, cautions = export.upload_file(listed, column, rows, rules.max_score)
+        rows = book.rows_for(students)
+        warnings = apply_edits(edits, rows, history)
+        add_up(rows, rules)
+
+        earlier = {row.person.login: row.total for row in book.saved_rows()} | history.totals
+        changes = changed_totals(rows, earlier)
+        history.totals = {row.student.login: row.final_total for row in reversed(rows)}
+        warnings += class_warnings(rows, rules, listed, kept, download.strays, book, changes)
+        upload = export.upload_file(listed, column, rows, rules) if column else None
+        outputs.claim(out / "upload", "grade")
+        if upload:
+            outputs.write(out / upload.name, upload.content)
+            warnings += upload.warnings
+        steps = upload_steps(listed.system, upload.name, column) if upload else []
+        page = answers_page(rows, rules, book.comment_column, collector.questions, history)
+        contents: dict[str, str | bytes] = {
+            "grades.csv": book.format(rows, typed_logins),
+            HISTORY_NAME: history.format(),
+            "summary.txt": summary_text(rows, rules, warnings, changes, download.strays, steps),
+            "answers.html": page.encode(errors="replace"),
+        }
+        for name, content in contents.items():
             outputs.write(out / name, content)
-            warnings += cautions
-            closing = f"\nThe marks are under {column!r} in {name}\n"
-        elif system := max(each.sender.system for each in download.uploads):
-            warnings.append(f"for a file to upload, give the roster as {system} exports it")
-        summary = summary_text(rows, rules, warnings, download.strays)
-        outputs.write(out / "summary.txt", summary + closing)
-        _write_feedback(outputs, out, rows, rules, listed.system)
-        _write_answers(outputs, out, students, data)
-    written = [path.name for path in map(Path, outputs.written) if path.parent == out]
-    return GradedClass(rows, tables, warnings, column if listed.system else "", written)
+        for name in ("grades.csv", HISTORY_NAME):  # all that they hold is carried over
+            outputs.allow_replacing(out / name)
+        results.write_feedback(outputs, out, rows, rules, listed)
+        results.write_copies(outputs, out, history.attempts, collector.copies)
+    written = [path for path in map(Path, outputs.written) if path.parent == out]
+    names = [path.name for path in written if path.name != HISTORY_NAME]
+    return GradedClass(rows, tables, warnings + _moved_aside(outputs), column, names, changes)
 
 
-def _claim(outputs: Outputs, out: Path) -> None:
-    outputs.claim(out / "upload", "grade")
-    for folder in ("feedback", "heatmaps"):
-        outputs.claim(os.path.join(out, folder, ""), "grade")
-    outputs.allow_replacing(out / "grades.csv")  # all that was typed into it is carried over
-    outputs.check(
-        *(out / name for name in ("grades.csv", "summary.txt", "answers.html", "feedback.zip"))
+def assignment_for(files: Files, data: str | Path | None, staging: Path) -> tuple[Assignment, str]:
+    """The tables in `data`, or those that most submissions carry, or the samples; and which."""
+    if data is not None:
+        return load_assignment(data), f"the tables in {data}"
+    carried: dict[PurePosixPath, dict[str, Path]] = {
+        path.parent: {} for path in files if path.name == RUNS_FILE
+    }
+    for path, file in files.items():
+        if path.parent in carried and file.path:
+            carried[path.parent][path.name] = file.path
+    tables = [own for own in carried.values() if len(own) > 1]
+    digests = [hash(tuple(text_of(own[name]) for name in sorted(own))) for own in tables]
+    for digest, times in Counter(digests).most_common(1):
+        (home := staging / "data").mkdir()
+        with suppress(InputError, OSError):
+            for name, copy in tables[digests.index(digest)].items():
+                shutil.copyfile(copy, home / re.sub(r"[^\w.]", "_", name))
+            return load_assignment(home), f"the tables that came with {times} of the submissions"
+    return load_assignment(None), "our samples"
+
+
+def _download(source: Path, files: Files, roster: Roster, assignment: Assignment) -> Download:
+    download = Download(source, files, roster, assignment.package)
+    if PurePosixPath("kmeans/gene.py") in files and len(download.uploads) <= 2:
+        raise InputError(f"{source} is a single submission; use check, or the folder above it")
+    if not download.uploads:
+        faults = "".join(f" ({file.fault})" for file in files.values() if file.fault)
+        raise InputError(f"{source} holds no folders or zips, and no student's files{faults}")
+    return download
+
+
+def _check_roster_fits(uploads: Sequence[Upload], owners: Sequence[Owners], roster: Roster) -> None:
+    """Another assignment's worksheet has other ids, and would be filled with zeros."""
+    accounts = [
+        each for each, upload in zip(owners, uploads) if upload.sender.system == roster.system
+    ]
+    people = {person for each in accounts if each.are_known for person in each.people}
+    if roster.system and len(people) > 1 and all(person.row < 0 for person in people):
+        raise InputError(
+            "nobody in the download is on the roster; give this course's and assignment's roster"
+        )
+
+
+def _attempt(upload: Upload, score: Score, owners: Owners, collector: Collector) -> Attempt:
+    return Attempt(
+        score,
+        owners,
+        upload.sender,
+        upload.order,
+        owners.people[0].timing,
+        export.feedback_name(upload),
+        collector.documents(upload.submission),
+        collector.heatmaps(upload.submission),
     )
+
+
+def _moved_aside(outputs: Outputs) -> list[str]:
+    """A folder that an earlier release made may have hundreds."""
+    shown, more = outputs.notes[:5], len(outputs.notes) - 5
+    return [*shown, f"so are {more} more files, each as kept_NAME"] if more > 0 else shown
 
 
 def _score_all(
@@ -172,58 +246,3 @@ def _score_all(
     finally:
         pool.shutdown(cancel_futures=True)
     return scores
-
-
-def _warnings(
-    rows: Sequence[Row], download: Download, book: Gradebook, rubric: Rubric
-) -> list[str]:
-    untimed = [
-        row.student.login
-        for row in rows
-        if (own := row.student.own)
-        and not (own.person.time or own.upload.sender.time or own.upload.sender.system == CANVAS)
-    ]
-    logins = {row.student.login.lower() for row in rows}
-    lists = {
-        "belong to no student, and are not graded": download.strays,
-        "handed in nothing": [r.student.login for r in rows if MISSING in r.student.notes],
-        "are not on the roster": [r.student.login for r in rows if UNLISTED in r.flags],
-        "have no total yet": [r.student.login for r in rows if r.values["total"] == ""],
-        "have marks typed over computed ones": [r.student.login for r in rows if r.typed_over],
-        "have no time to judge lateness by": untimed if rubric.due else [],
-        "have an extension, but no row": sorted(rubric.extensions.keys() - logins),
-        "are columns that neither count nor reach students": book.private_columns,
-    }
-    return [f"these {what}: {some(names, 20)}" for what, names in lists.items() if names]
-
-
-def _write_feedback(
-    outputs: Outputs, out: Path, rows: Sequence[Row], rubric: Rubric, system: str
-) -> None:
-    members: dict[str, tuple[str, bytes]] = {}
-    for row in rows:
-        if not row.is_leftover:
-            name, text = _file_name(row.student.login, members), student_feedback(row, rubric)
-            members[name] = export.feedback_member(row.student, system, name, text)
-            outputs.write(out / "feedback" / name, text)
-    outputs.write(out / "feedback.zip", export.zipped(dict(members.values())))
-
-
-def _file_name(login: str, taken: Collection[str]) -> str:
-    stem = re.sub(r"[^\w.-]+", "_", login.lower()).strip("._-")[:60] or "unnamed"
-    if re.match(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", stem):  # devices, on Windows
-        stem = f"_{stem}"
-    names = [f"{stem}.txt", *(f"{stem}_{n}.txt" for n in range(2, len(taken) + 2))]
-    return next(name for name in names if name not in taken)
-
-
-def _write_answers(
-    outputs: Outputs, out: Path, students: Sequence[Student], data: str | Path | None
-) -> None:
-    blank = template("readme.txt")
-    if data is not None and (edited := Path(data, "readme.txt")).is_file():
-        blank += text_of(edited)
-    page, pictures = answers.answers_page(students, blank)
-    outputs.write(out / "answers.html", page.encode(errors="replace"))
-    for place, path in pictures.items():
-        outputs.write(out / place, path.read_bytes())

@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 from kmeans.course.checks.tasks import PASSED, Json
-from kmeans.course.grading.export import zipped
+from kmeans.course.grading.archives import zipped
 from kmeans.course.grading.feedback import score_data
 from kmeans.course.grading.grade import score_submission
 from kmeans.course.grading.rubric import Rubric, format_rubric

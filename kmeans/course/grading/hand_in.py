@@ -53,7 +53,8 @@ class HandInChecker:
         self, work: Submission, findings: Mapping[str, Finding], sandbox: Sandbox, quick: Json
     ) -> dict[str, Part]:
         """`quick` are stand-ins for the slow TODOs that passed."""
-        stems = {run: self._stem_used(work, run) for run in self._assignment.runs}
+        runs = self._assignment.runs
+        stems = {run: stem_used(work, run, runs) for run in runs}
         missing = [file for file in FILES if file not in work.sources]
         if not work.has_readme:
             missing.append("readme.txt")
@@ -75,16 +76,6 @@ class HandInChecker:
             "names": Part(bool(work.sources) and not names, names),
             "results": Part((len(handed_in) - len(faults)) / len(stems), remarks),
         }
-
-    def _stem_used(self, work: Submission, run: HandInRun) -> str:
-        """What this run's files are called, if any are there: the student may choose the name."""
-        ending, wanted = f"_{run.metric}_{run.k}", run.name.lower()
-        stems = [key.rpartition(ending) for key in work.results]
-        names = sorted({name for name, found, rest in stems if found and rest[:1] in (".", "_")})
-        if sum(other.stem.endswith(ending) for other in self._assignment.runs) > 1:
-            names = [name for name in names if wanted in name]
-        names.sort(key=lambda name: (name != wanted, wanted not in name))
-        return names[0] + ending if names else ""
 
     def _result_faults(
         self,
@@ -161,6 +152,17 @@ class HandInChecker:
             return Results(listing, {end: files[end] for end in files if end.endswith(".jpg")})
         except (*GARBLED, InputError):
             raise Unfinished("crash") from None
+
+
+def stem_used(work: Submission, run: HandInRun, runs: Collection[HandInRun]) -> str:
+    """What this run's files are called, if any are there: the student may choose the name."""
+    ending, wanted = f"_{run.metric}_{run.k}", run.name.lower()
+    stems = [key.rpartition(ending) for key in work.results]
+    names = sorted({name for name, found, rest in stems if found and rest[:1] in (".", "_")})
+    if sum(other.stem.endswith(ending) for other in runs) > 1:
+        names = [name for name in names if wanted in name]
+    names.sort(key=lambda name: (name != wanted, wanted not in name))
+    return names[0] + ending if names else ""
 
 
 def _difference(made: Results, work: Submission, stem: str, genes: set[str]) -> str:

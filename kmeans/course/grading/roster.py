@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Sequence
-from datetime import datetime, timedelta
+from collections.abc import Callable, Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +13,8 @@ from kmeans.course.checks.identity import login_key
 from kmeans.course.grading.sheets import Sheet, read_sheet, spelling, time_in
 from kmeans.provided.errors import InputError
 
-CANVAS, MOODLE, BLACKBOARD, GITHUB = "Canvas", "Moodle", "Blackboard", "GitHub Classroom"
+CANVAS, MOODLE, BLACKBOARD = "Canvas", "Moodle", "Blackboard"
+CLASSROOM_50, GITHUB = CLASSROOMS = "Classroom 50", "GitHub Classroom"
 
 # The `spelling` of the headings that each fact can have, best first. Moodle's are also in German.
 _HEADINGS = {
@@ -29,19 +30,31 @@ _HEADINGS = {
     "time": (r"last-modified-\(submission\)|submission-timestamp|zuletzt-geändert-\(abgabe\)",),
     "status": ("status",),
     "due": ("due-date",),
+    "role": ("role",),
     CANVAS: ("id",),
     MOODLE: ("identifier", "id"),
     BLACKBOARD: ("username",),
+    CLASSROOM_50: ("username",),
     GITHUB: ("github-username",),
 }
 # The headings by which each system's export is known.
 _SYSTEMS = {
     GITHUB: ("github-username",),
+    CLASSROOM_50: ("username", "first-name", "email", "github-id|section"),
     CANVAS: ("student|lastname", "id", "section|sis-.*"),
     MOODLE: ("identifier|id", "grade|bewertung", "full-name|status|maximum-grade|bestwertung"),
     BLACKBOARD: ("last-name", "first-name", "username"),
 }
 _SECONDS = {"year": 365 * 86400, "day": 86400, "hour": 3600, "min": 60, "sec": 1}
+
+
+class Timing(NamedTuple):
+    """What a roster says of someone's submission."""
+
+    time: datetime | None = None
+    seconds_late: float = 0  # as Moodle counts it
+    due: datetime | None = None  # if the system gives them a date of their own
+    is_draft: bool = False
 
 
 class Person(NamedTuple):
@@ -51,9 +64,7 @@ class Person(NamedTuple):
     row: int = -1  # in the roster's sheet
     email: str = ""  # the part before the @
     group: str = ""
-    time: datetime | None = None  # of their submission
-    late_by: timedelta | None = None  # as Moodle counts it
-    due: datetime | None = None  # if the system gives them a date of their own
+    timing: Timing = Timing()
 
 
 class Roster(NamedTuple):
@@ -61,24 +72,45 @@ class Roster(NamedTuple):
     system: str = ""
     sheet: Sheet = Sheet([], [])
 
+    @property
+    def has_groups(self) -> bool:
+        return any(person.group for person in self.people)
 
-def name_key(name: str) -> str:
-    """One spelling for a name in any order, with or without accents, spaces and punctuation.
 
-    >>> name_key("Öne, Student") == name_key("studentone")
+class Directory:
+    """People by exact login and by exact name. Whatever fits two people finds nobody."""
+
+    def __init__(self, people: Sequence[Person]) -> None:
+        self._logins = _index(people, lambda person: person.email)
+        self._logins |= _index(people, lambda person: person.login.lower())
+        self._names = _index(people, lambda person: _name_key(person.name))
+
+    def by_login(self, login: str) -> Person | None:
+        return self._logins.get(login.lower()) or self._logins.get(login_key(login))
+
+    def by_name(self, name: str) -> Person | None:
+        return self._names.get(_name_key(name))
+
+    def by_label(self, label: str) -> Person | None:
+        """The person whom a folder or file is named after."""
+        return self.by_login(label) or self.by_name(label)
+
+
+def _index(people: Sequence[Person], key: Callable[[Person], str]) -> dict[str, Person | None]:
+    index: dict[str, Person | None] = {}
+    for person in people:
+        index[key(person)] = None if key(person) in index else person
+    return index | {"": None}
+
+
+def _name_key(name: str) -> str:
+    """A name's words, with the given names first.
+
+    >>> _name_key("One,  Student") == _name_key("student_one") != _name_key("One Student")
     True
     """
-    return "".join(sorted(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold())))
-
-
-def words_in(name: str) -> set[str]:
-    """The logins that a file's or folder's name may hold.
-
-    >>> sorted(words_in("HW3_student.one"))
-    ['hw3', 'hw3_student.one', 'student.one']
-    """
-    patterns = (r"[^\W_]+(?:\.[^\W_]+)*", r"[\w.]+", r"[^\s_]+")
-    return {word for pattern in patterns for word in re.findall(pattern, name.lower())}
+    family, _, given = unicodedata.normalize("NFKC", name).casefold().partition(",")
+    return " ".join(f"{given} {family}".replace("_", " ").split())
 
 
 def read_roster(path: str | Path) -> Roster:
@@ -133,6 +165,8 @@ def _person(facts: dict[str, str], system: str, row: int) -> Person | None:
         own_id = re.sub(r"\D", "", own_id)
     if system == CANVAS and (name.lower() in ("student, test", "test student") or not own_id):
         return None
+    if system == CLASSROOM_50 and facts["role"].lower() not in ("", "student"):
+        return None
     if len(login.split()) > 1:  # GitHub Classroom's identifier may be a name
         name = login
     else:
@@ -140,17 +174,18 @@ def _person(facts: dict[str, str], system: str, row: int) -> Person | None:
     login = login or (own_id if system == GITHUB else name or own_id)
     if not any(map(str.isalnum, login)):
         return None
+    email = login_key(facts["email"])
+    return Person(login, name, own_id, row, email, facts["group"], _timing(facts))
+
+
+def _timing(facts: dict[str, str]) -> Timing:
     status = facts["status"]
     lateness = re.search(r"- ((?:\d+ \w+ )+)late", status)
     spans = re.findall(rf"(\d+) ({'|'.join(_SECONDS)})", lateness[1] if lateness else "")
-    return Person(
-        login,
-        name,
-        own_id,
-        row,
-        login_key(facts["email"]),
-        facts["group"],
+    extension = status.partition("Extension granted until:")[2].split(" - ")[0]
+    return Timing(
         time_in(facts["time"]),
-        timedelta(seconds=sum(int(n) * _SECONDS[unit] for n, unit in spans)) or None,
-        time_in(status.partition("Extension granted until:")[2].split(" - ")[0] or facts["due"]),
+        sum(int(count) * _SECONDS[unit] for count, unit in spans),
+        time_in(extension or facts["due"]),
+        is_draft=status.startswith(("Draft", "Entwurf")),
     )

@@ -28,7 +28,7 @@ _POINTS = dict(zip(TASKS, (8, 8, 10, 6, 6, 5, 12, 4, 6, 15, 14, 6), strict=True)
 
 class Penalty(NamedTuple):
     amount: float = 0
-    is_percent: bool = False  # of the maximum score
+    is_percent: bool = False  # of the code's maximum
     is_daily: bool = False
 
     def __str__(self) -> str:
@@ -38,7 +38,10 @@ class Penalty(NamedTuple):
 class Rubric(NamedTuple):
     seed: int
     points: dict[str, float]  # for each TODO, and each part of the hand-in
-    by_hand: tuple[str, ...] = ("observations", "extra-credit")
+    written: Mapping[str, float] = {"observations": 10}  # columns by hand, with their maxima
+    extra_credit: Mapping[str, float] = {"extra-credit": 10}  # likewise, but on top of the maximum
+    unbounded: tuple[str, ...] = ()  # columns by hand that have no maximum, as in format 1
+    scale: Mapping[str, float] = {}  # the least share that earns each word of a Moodle scale
     partial_credit: float = 0.5  # the share of its points for a TODO with only minor faults
     time_limit: float = 10  # minutes, as set in Gradescope
     due: datetime | None = None
@@ -48,7 +51,21 @@ class Rubric(NamedTuple):
 
     @property
     def max_score(self) -> float:
+        """The most that the code can earn."""
         return tidy(sum(self.points.values()))
+
+    @property
+    def max_total(self) -> float:
+        return tidy(self.max_score + sum(self.written.values()))
+
+    @property
+    def hand_maxima(self) -> dict[str, float]:
+        return {**self.written, **self.extra_credit}
+
+    @property
+    def by_hand(self) -> tuple[str, ...]:
+        """Every column of grades.csv that is marked by hand, and added to the total."""
+        return (*self.hand_maxima, *self.unbounded)
 
     def deduction(self, days_late: float) -> float:
         """The points that lateness costs."""
@@ -86,14 +103,14 @@ def format_rubric(rubric: Rubric) -> str:
     def lines(values: Mapping[str, object]) -> str:
         return "".join(f"{key} = {value}\n" for key, value in values.items())
 
+    unbounded = f"by hand = {', '.join(rubric.unbounded)}\n" if rubric.unbounded else ""
+    scale = {word: f"{tidy(share * 100)}%" for word, share in rubric.scale.items()}
     return f"""\
 [rubric]
-format = 1
+format = 2
 # Draws the hidden cases. Keep it from students.
 seed = {rubric.seed}
-# Columns of grades.csv to fill in by hand. Regrading keeps them, and adds them to the total.
-by hand = {", ".join(rubric.by_hand)}
-# What a TODO earns if its faults are all minor, such as ties. With 0%, it is all or none.
+{unbounded}# What a TODO earns if its faults are all minor, such as ties. 0% is all or none.
 partial credit = {tidy(rubric.partial_credit * 100)}%
 # The autograder's timeout as you set it in Gradescope, in minutes.
 time limit = {rubric.time_limit}
@@ -105,6 +122,16 @@ time limit = {rubric.time_limit}
 # results: the listings and JPGs are what the code produces (a share for each run).
 [hand-in]
 {lines({part: rubric.points[part] for part in HAND_IN})}
+# Columns to mark by hand, on answers.html or in grades.csv, each with its maximum. Once any has a
+# mark they count in the total's maximum, and a total is final only when its own are marked.
+[by hand]
+{lines(rubric.written)}
+# Likewise, but these may stay empty, and come on top of the maximum.
+[extra credit]
+{lines(rubric.extra_credit)}
+# Only if Moodle grades on a scale: a line for each of its words, such as Pass = 50%
+[scale]
+{lines(scale)}
 [late]
 # Such as 2027-01-15 23:59. Add -05:00 or the like if the course is not in this computer's zone.
 due = {rubric.due or ""}
@@ -146,12 +173,13 @@ def _penalty(text: str) -> Penalty | None:
 _Reader = tuple[Callable[[str], Any], str]
 _DATE: _Reader = time_in, "a date such as 2027-01-15 23:59"
 _MARK: _Reader = _number, "a number of points, 0 or more"
+_SHARE: _Reader = _share, "a share such as 50%"
 _KEYS: dict[str, dict[str, _Reader]] = {
     "rubric": {
-        "format": (lambda text: _number(text, 1, 1), "1, which this release reads"),
+        "format": (lambda text: _number(text, 1, 2), "1 or 2, which this release reads"),
         "seed": (lambda text: int(text[:99]) if text.isdecimal() else None, "a whole number"),
         "by hand": (_names, "names of columns"),
-        "partial credit": (_share, "a share such as 50%"),
+        "partial credit": _SHARE,
         "time limit": (lambda text: _number(re.sub(r" ?min\w*", "", text), 1), "minutes, from 1"),
     },
     "todos": dict.fromkeys(TASKS, _MARK),
@@ -161,38 +189,53 @@ _KEYS: dict[str, dict[str, _Reader]] = {
         "penalty": (_penalty, "such as 5, 10% or 10% a day"),
         "attempt": (lambda text: text if text in ATTEMPTS else None, " or ".join(ATTEMPTS)),
     },
-    "extensions": {},
 }
+# The sections whose keys are the instructor's own.
+_OPEN_SECTIONS = {"by hand": _MARK, "extra credit": _MARK, "scale": _SHARE, "extensions": _DATE}
 
 
 def _parse(text: str, source: str, usual: Rubric) -> Rubric:
+    given = _read_sections(text, source)
+    if absent := [task for task in TASKS if task not in given["todos"]]:
+        raise InputError(f"{source}: [todos] lacks {', '.join(absent)}; give each points, even 0")
+    # A rubric that does not mention partial credit gives none.
+    settings = {"partial credit": 0, **given["rubric"], **given["late"]}
+    maxima = given["by hand"] | given["extra credit"]
+    is_first_format = settings.pop("format", 1) == 1 and not maxima
+    unbounded = settings.pop("by hand", usual.by_hand if is_first_format else ())
+    rubric = usual._replace(
+        points=usual.points | given["todos"] | given["hand-in"],
+        written=given["by hand"],
+        extra_credit=given["extra credit"],
+        unbounded=tuple(name for name in unbounded if name not in maxima),
+        scale=given["scale"],
+        extensions={login_key(login): due for login, due in given["extensions"].items()},
+        **{key.replace(" ", "_"): value for key, value in settings.items()},
+    )
+    taken = [name for name in rubric.by_hand if name in (*usual.points, *OTHER_COLUMNS)]
+    if taken := taken + [name for name in rubric.written if name in rubric.extra_credit]:
+        raise InputError(f"{source}: grades.csv already has a column {taken[0]!r}; rename yours")
+    return rubric
+
+
+def _read_sections(text: str, source: str) -> dict[str, dict[str, Any]]:
+    """Every section's values, checked. Those that are left empty are absent."""
     parser = configparser.ConfigParser(interpolation=None, inline_comment_prefixes=("#", ";"))
     try:
         parser.read_string("\n".join(map(str.strip, text.split("\n"))), source)
     except configparser.Error as error:
         raise InputError(f"{' '.join(error.message.split())}; fix the rubric") from None
-    given: dict[str, dict[str, Any]] = {section: {} for section in _KEYS}
+    given: dict[str, dict[str, Any]] = {section: {} for section in [*_KEYS, *_OPEN_SECTIONS]}
     for heading in parser.sections():
-        if (section := heading.strip().lower()) not in _KEYS:
-            raise InputError(f"{source}: unknown section [{heading}]; use {', '.join(_KEYS)}")
-        keys = _KEYS[section]
-        for key, value in parser[heading].items():
-            if keys and key not in keys:
-                raise InputError(f"{source}: [{heading}] has no {key!r}; use {', '.join(keys)}")
-            read, form = keys.get(key, _DATE)
-            if (value := value.strip("\"'")) or key == "by hand":
+        if (section := heading.strip().lower()) not in given:
+            raise InputError(f"{source}: unknown section [{heading}]; use {', '.join(given)}")
+        for key, typed in parser[heading].items():
+            if not (reader := _OPEN_SECTIONS.get(section) or _KEYS[section].get(key)):
+                known = ", ".join(_KEYS[section])
+                raise InputError(f"{source}: [{heading}] has no {key!r}; use {known}")
+            (read, form), value = reader, typed.strip("\"'")
+            if value or key == "by hand":
                 given[section][key] = read(" ".join(value.lower().split()))
                 if given[section][key] is None:
                     raise InputError(f"{source}: {key} is {value!r}, but must be {form}")
-    if absent := [task for task in TASKS if task not in given["todos"]]:
-        raise InputError(f"{source}: [todos] lacks {', '.join(absent)}; give each points, even 0")
-    # A rubric that does not mention partial credit gives none.
-    settings = {"partial credit": 0, **given["rubric"], **given["late"]}
-    rubric = usual._replace(
-        points=usual.points | given["todos"] | given["hand-in"],
-        extensions={login_key(login): due for login, due in given["extensions"].items()},
-        **{key.replace(" ", "_"): value for key, value in settings.items() if key != "format"},
-    )
-    if taken := [name for name in rubric.by_hand if name in (*usual.points, *OTHER_COLUMNS)]:
-        raise InputError(f"{source}: grades.csv already has a column {taken[0]!r}; rename yours")
-    return rubric
+    return given

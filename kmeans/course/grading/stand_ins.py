@@ -15,15 +15,14 @@ from typing import Any
 import numpy as np
 
 kit: Any = sys.modules["kmeans"]
+_TUPLES: dict[int, Any] = {}
 
 
 def _tuples(gene: Any) -> Any:
     """A gene's values and ranks, as `math.dist` reads them fastest."""
-    try:
-        return gene.stand_in_tuples
-    except AttributeError:
-        tuples = tuple(gene.values.tolist()), tuple(map(float, gene.ranks))
-        return vars(gene).setdefault("stand_in_tuples", tuples)
+    if id(gene) not in _TUPLES:  # the gene is held too, so that no other can get its id
+        _TUPLES[id(gene)] = tuple(gene.values.tolist()), tuple(map(float, gene.ranks)), gene
+    return _TUPLES[id(gene)]
 
 
 class Gene:

@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 import re
-import shutil
 import sys
-from collections import Counter
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -16,8 +13,7 @@ from kmeans.course.checks.tasks import FILES, TASKS
 from kmeans.course.comparison import result_key
 from kmeans.course.grading.archives import File, Files, text_of
 from kmeans.course.grading.sheets import with_accents
-from kmeans.course.kit.assignment import RUNS_FILE, Assignment, load_assignment
-from kmeans.provided.errors import InputError, some
+from kmeans.provided.errors import some
 
 OLD_COPY = re.compile(r"(?i)(?<![a-z])(old|backup|bak|copy|draft|original)(?![a-z])")
 MAX_HELPERS = 100
@@ -34,17 +30,20 @@ class Submission(NamedTuple):
     name: str
     signature: Signature
     sources: dict[str, str]  # the text of those of the student's four files that are there
-    helpers: dict[str, Path]  # their other modules, by path in a kit
-    readme: File | None
-    results: dict[str, list[Path]]  # every copy of each listing and JPG, by its `result_key`
     notes: list[str]
-    files: Files
     has_work: bool  # whether any code differs from the kit as it was handed out
     is_unread: bool  # whether it has no code that can be graded, but may have some that cannot
+    authors: Sequence[str] = ()  # of its copies of the code; more than one leaves the mark in doubt
+    helpers: Mapping[str, Path] = {}  # their other modules, by path in a kit
+    results: Mapping[str, list[Path]] = {}  # by `result_key`, the nearest to the code first
+    files: Mapping[PurePosixPath, File] = {}
 
     @property
     def has_readme(self) -> bool:
-        return self.readme is not None
+        return any(map(is_readme, self.files))
+
+    def without_files(self) -> Submission:
+        return self._replace(helpers={}, results={}, files={})
 
 
 def source_name(path: PurePosixPath, file: File) -> str:
@@ -73,56 +72,88 @@ def without_copy_number(name: str) -> str:
 
 def make_submission(name: str, files: Files, package: Mapping[str, str]) -> Submission:
     """`package` has the kit's code as it was handed out, by path in the kit."""
-    notes = [file.fault for file in files.values() if file.fault]
-    notebooks = [path.name for path in files if path.suffix.lower() == ".ipynb"]
-    may_hide_code = bool(notes or notebooks)
-    folder, sources = _choose_code(files, package, notes)
+    faults = [file.fault for file in files.values() if file.fault]
+    texts = {path: text_of(file.path) for path, file in files.items() if source_name(path, file)}
+    chosen = _choose_code(texts, files)
+    sources = {name: texts[path] for name, path in chosen.items()}
+    folders = [path.parent for path in chosen.values()]
+    code = max(folders, key=folders.count, default=PurePosixPath())
     has_work = _is_started(sources, package)
-    if notebooks and not has_work:
-        notes.append(
-            f"{some(notebooks)} is a notebook, which is not graded: "
-            f"the code must be in the kit's files {', '.join(FILES)}"
-        )
-
-    readmes = [path for path in files if is_readme(path)]
-    texts = {path: with_accents(text_of(files[path].path)) for path in readmes}
-    signatures = {path: signature_in(text) for path, text in texts.items()}
-    readmes.sort(
-        key=lambda path: (
-            not signatures[path].login,
-            not (path.parent == folder or path.parent == folder.parent),
-            path.name.lower() != "readme.txt",
-            len(path.parts),
-            -len(texts[path]),
-        )
-    )
-    signature = _with_headers(signatures[readmes[0]] if readmes else signature_in(""), sources)
-    results: dict[str, list[Path]] = {}
-    for path, file in files.items():
-        if file.path and path.parts[-3:-1] != ("tests", "expected"):
-            results.setdefault(result_key(without_copy_number(path.name)), []).append(file.path)
+    others = [
+        path
+        for path, text in texts.items()
+        if not _is_same_code(text, sources[file := source_name(path, files[path])])
+        and _is_started({file: text}, package)
+    ]
+    notebooks = [path.name for path in files if path.suffix.lower() == ".ipynb" and not has_work]
+    signatures = [
+        _signature(each, files, texts)
+        for each in dict.fromkeys([code, *(p.parent for p in others)])
+    ]
+    notes = [*faults, *_notes(list(chosen.values()), others, notebooks)]
+    notes += _changes_to_the_kit(code, files, package)
     return Submission(
         name,
-        signature,
+        signatures[0],
         sources,
-        dict(list(_helpers(folder, files))[:MAX_HELPERS]),
-        files[readmes[0]] if readmes else None,
-        results,
         list(dict.fromkeys(notes)),
-        files,
         has_work,
-        is_unread=may_hide_code and not has_work,
+        is_unread=bool(faults or notebooks) and not has_work,
+        authors=_separate_authors(signatures),
+        helpers=dict(list(_helpers(code, files))[:MAX_HELPERS]),
+        results=_results(code, {path.parent for path in others}.difference(folders), files),
+        files=files,
     )
 
 
-def _with_headers(readme: Signature, sources: Mapping[str, str]) -> Signature:
-    """Where the readme gives no login, the top of a source file may."""
-    for header in map(signature_in, () if readme.login else sources.values()):
-        if own := [login for login in header.logins if login not in readme.logins]:
+def _project(code: PurePosixPath) -> PurePosixPath:
+    """The folder that has the readme and the results, given the one that has the code."""
+    return code.parent if code.name == "kmeans" else code
+
+
+def _distance(path: PurePosixPath, code: PurePosixPath) -> tuple[int, bool, int]:
+    """Orders files by how surely they belong with this copy of the code."""
+    folders = [_project(code), *_project(code).parents]
+    steps_up = next(steps for steps, each in enumerate(folders) if path.is_relative_to(each))
+    return steps_up, bool(OLD_COPY.search(str(path.parent))), len(path.parts)
+
+
+def _signature(code: PurePosixPath, files: Files, texts: Mapping[PurePosixPath, str]) -> Signature:
+    """That of the nearest signed readme; where none gives a login, that at the top of the code."""
+    readmes = sorted(
+        filter(is_readme, files), key=lambda p: (_distance(p, code), p.name != "readme.txt")
+    )
+    signatures = [signature_in(with_accents(text_of(files[path].path))) for path in readmes]
+    readme = next((each for each in signatures if each.login), [*signatures, Signature()][0])
+    for header in (signature_in(text) for path, text in texts.items() if path.parent == code):
+        own = [login for login in header.logins if login not in readme.partner_logins]
+        if own and not readme.login:
+            partners = [*own[1:], *readme.partner_logins]
             name = readme.name or (header.name if own[0] == header.login else "")
-            names = list(dict.fromkeys(readme.names + header.names))
-            return Signature(names, own + readme.logins, name, own[0])
+            return Signature(name, own[0], readme.partner_names, partners)
     return readme
+
+
+def _separate_authors(signatures: Sequence[Signature]) -> list[str]:
+    """The first copy's writer, and those of other copies who are not named in it."""
+    first, *others = signatures
+    strangers = (each.login for each in others if each.login not in first.logins)
+    return list(filter(None, dict.fromkeys([first.login, *strangers])))
+
+
+def _results(
+    code: PurePosixPath, other_copies: set[PurePosixPath], files: Files
+) -> dict[str, list[Path]]:
+    """The listings and JPGs, but not those that lie with another copy of the code."""
+    foreign = [each for each in map(_project, other_copies) if not code.is_relative_to(each)]
+    results: dict[str, list[Path]] = {}
+    for path in sorted(files, key=lambda path: _distance(path, code)):
+        is_expected = path.parts[-3:-1] == ("tests", "expected")
+        if (file := files[path].path) and not (
+            is_expected or any(map(path.is_relative_to, foreign))
+        ):
+            results.setdefault(result_key(without_copy_number(path.name)), []).append(file)
+    return results
 
 
 def _unwritten(text: str) -> list[str]:
@@ -137,59 +168,56 @@ def _is_started(sources: Mapping[str, str], package: Mapping[str, str]) -> bool:
     return any(not _is_same_code(s, package.get(f"kmeans/{n}", "")) for n, s in sources.items())
 
 
-def _choose_code(
-    files: Files, package: Mapping[str, str], notes: list[str]
-) -> tuple[PurePosixPath, dict[str, str]]:
-    """Of several copies, the one with the fewest TODOs left. `notes` is told of any choice."""
-    texts = {path: text_of(file.path) for path, file in files.items() if source_name(path, file)}
+def _choose_code(texts: Mapping[PurePosixPath, str], files: Files) -> dict[str, PurePosixPath]:
+    """Where each of the four files is. Of several copies, the one with the fewest TODOs left."""
+    most_done_first = sorted(texts, key=lambda p: (len(_unwritten(texts[p])), p.name not in FILES))
     folders: dict[PurePosixPath, dict[str, PurePosixPath]] = {}
-    for path in sorted(texts, key=lambda p: (len(_unwritten(texts[p])), p.name not in FILES)):
+    for path in most_done_first:
         folders.setdefault(path.parent, {}).setdefault(source_name(path, files[path]), path)
 
-    def unlikeliness(folder: PurePosixPath) -> tuple[int, bool, int, bool]:
+    def rank(folder: PurePosixPath) -> tuple[int, bool, int, bool]:
         own = folders[folder]
         left = {task for path in own.values() for task in _unwritten(texts[path])}
         left |= {task.id for task in TASKS.values() if task.file not in own}
         is_old = bool(OLD_COPY.search(str(folder)))
         return len(left), is_old, len(folder.parts), folder.name != "kmeans"
 
-    folder = min(folders, key=unlikeliness, default=PurePosixPath())
-    chosen = folders.get(folder, {})
-    for path in sorted(texts, key=lambda path: len(_unwritten(texts[path]))):
+    chosen = dict(folders[min(folders, key=rank)]) if folders else {}
+    for path in most_done_first:
         # A file that was uploaded beside a zip of the others, which lacks it or has done less.
         rival = chosen.setdefault(name := source_name(path, files[path]), path)
         is_further = len(_unwritten(texts[path])) < len(_unwritten(texts[rival]))
         if is_further and len(folders[path.parent]) <= MAX_CORRECTED_FILES:
             chosen[name] = path
-    sources = {name: texts[chosen[name]] for name in FILES if name in chosen}
-    others = [
-        str(path)
-        for path, text in texts.items()
-        if not _is_same_code(text, sources[name := source_name(path, files[path])])
-        and _is_started({name: text}, package)
-    ]
+    return {name: chosen[name] for name in FILES if name in chosen}
+
+
+def _notes(
+    graded: Sequence[PurePosixPath], others: Sequence[PurePosixPath], notebooks: Sequence[str]
+) -> Iterator[str]:
     if others:
-        graded = some([str(path) for path in chosen.values()], 4)
-        notes.append(f"there are several copies of the code; graded {graded}, not {some(others)}")
-    changed = [
-        place
-        for place, text in package.items()
-        if "provided/" in place
-        and (file := files.get(folder.parent / place))
-        and text_of(file.path) != text
-    ]
-    if changed:
-        notes.append(f"these differ from the kit's own files, and are not used: {some(changed)}")
-    return folder, sources
+        taken, left = some([*map(str, graded)], 4), some([*map(str, others)])
+        yield f"there are several copies of the code; graded {taken}, not {left}"
+    if notebooks:
+        yield (
+            f"{some(notebooks)} is a notebook, which is not graded: "
+            f"the code must be in the kit's files {', '.join(FILES)}"
+        )
+
+
+def _changes_to_the_kit(code: PurePosixPath, files: Files, package: Mapping[str, str]) -> list[str]:
+    theirs = {place: files.get(code.parent / place) for place in package if "provided/" in place}
+    changed = [p for p, file in theirs.items() if file and text_of(file.path) != package[p]]
+    note = f"these differ from the kit's own files, and are not used: {some(changed)}"
+    return [note] if changed else []
 
 
 def _helpers(code: PurePosixPath, files: Files) -> Iterator[tuple[str, Path]]:
     """Other modules beside or below the code, and those at the top of the project."""
-    top = code.parent if code.name == "kmeans" else code
     for path, file in files.items():
         if path.suffix != ".py" or not file.path or "provided" in path.parts:
             continue
-        for home, place in ((code, "kmeans/"), (top, "")):
+        for home, place in ((code, "kmeans/"), (_project(code), "")):
             if not path.is_relative_to(home):
                 continue
             parts = path.relative_to(home).with_suffix("").parts
@@ -197,24 +225,3 @@ def _helpers(code: PurePosixPath, files: Files) -> Iterator[tuple[str, Path]]:
             is_module = all(part.isidentifier() and len(part) < 60 for part in parts[:9])
             if is_module and len(parts) < 9 and parts[0] not in reserved | {"kmeans"}:
                 yield f"{place}{'/'.join(parts)}.py", file.path
-
-
-def assignment_for(files: Files, data: str | Path | None, staging: Path) -> tuple[Assignment, str]:
-    """The tables in `data`, or those that most submissions carry, or the samples; and which."""
-    if data is not None:
-        return load_assignment(data), f"the tables in {data}"
-    carried: dict[PurePosixPath, dict[str, Path]] = {
-        path.parent: {} for path in files if path.name == RUNS_FILE
-    }
-    for path, file in files.items():
-        if path.parent in carried and file.path:
-            carried[path.parent][path.name] = file.path
-    tables = [own for own in carried.values() if len(own) > 1]
-    digests = [hash(tuple(text_of(own[name]) for name in sorted(own))) for own in tables]
-    for digest, times in Counter(digests).most_common(1):
-        (home := staging / "data").mkdir()
-        with suppress(InputError, OSError):
-            for name, copy in tables[digests.index(digest)].items():
-                shutil.copyfile(copy, home / re.sub(r"[^\w.]", "_", name))
-            return load_assignment(home), f"the tables that came with {times} of the submissions"
-    return load_assignment(None), "our samples"

@@ -15,7 +15,7 @@ def confine_syntax_errors(source: str, name: str) -> str:
     """`source`, in which a function with a syntax error raises that error when it is called.
 
     So does a new last line, since the program cannot run even if no check calls that function.
-    Every line keeps its number. An error outside any function is left as it is.
+    Every line keeps its number. A line outside any function that has an error is blanked.
     """
     lines, raising = source.split("\n"), ""
     for _ in range(MAX_ERRORS):
@@ -26,8 +26,8 @@ def confine_syntax_errors(source: str, name: str) -> str:
         raising = f"raise SyntaxError({error.msg!r}, ({name!r}, {place}, 0, ''))"
         starts = [n for n, line in enumerate(lines[:place]) if _DEFINITION.match(line)]
         # An empty body is reported at the next function, and a nested one may not be at fault.
-        for start in reversed(starts[-3:]):
-            stubbed = _stubbed(lines, start, raising)
+        repairs = [_stubbed(lines, start, raising) for start in reversed(starts[-3:])]
+        for stubbed in [*repairs, [*lines[: place - 1], "", *lines[place:]]]:
             following = _first_error(stubbed, name)
             if following is None or (following.lineno or 0) > place:
                 lines = stubbed
@@ -41,7 +41,9 @@ def _first_error(lines: list[str], name: str) -> SyntaxError | None:
     with _compiling, warnings.catch_warnings():
         warnings.simplefilter("ignore")
         try:
-            compile("\n".join(lines), name, "exec", dont_inherit=True)
+            # One that comes too late is found when the file is loaded, which still needs it.
+            source = re.sub(r"(?m)^from __future__ import annotations", "pass", "\n".join(lines))
+            compile(source, name, "exec", dont_inherit=True)
         except SyntaxError as error:
             return error
         except (ValueError, RecursionError, MemoryError):

@@ -3,8 +3,6 @@
 The command `python -m kmeans human_cancer.pcl 5 euclidean human` calls `main`.
 """
 
-from __future__ import annotations
-
 from kmeans.course.kit.support import save_listing
 from kmeans.k_means import KMeans
 

@@ -20,9 +20,10 @@ _TOOLS = (
     *(f"course/kit/{name}.py" for name in ("command", "progress", "support", "todo")),
 )
 _HEADER = "# Names:\n# Logins:\n"
-_GUARD = """
+_GUARD = """\
 if __name__ == "__main__":  # an editor's Run button starts here
     raise SystemExit("In a terminal, in the folder with handout.md, run: python -m kmeans check")
+
 """
 
 
@@ -65,7 +66,7 @@ def student_file(file: str, solved: Collection[str] = (), hints: bool = True) ->
             stub = f'{comment}\nraise NotStarted("{task.id}")\n'
             _blank(lines, functions[name], KEPT.get(name, ()), stub)
     imports = [node for node in tree.body if isinstance(node, ast.Import | ast.ImportFrom)]
-    lines[imports[0].lineno - 1] += _GUARD  # after the import from __future__
+    lines[imports[0].lineno - 1] = _GUARD + lines[imports[0].lineno - 1]
     lines[(imports[-1].end_lineno or 0) - 1] += "from kmeans.provided.todo import NotStarted\n"
     return _HEADER + "".join(lines)
 

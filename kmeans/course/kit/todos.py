@@ -1,10 +1,11 @@
 """What the kit leaves out of each method, and the hint that it puts there instead."""
 
 # A method's body is blanked but for its docstring, and the statements that start like these.
+# They all come before the TODO, since an editor shows lines after a `raise` as safe to delete.
 KEPT = {
     "Gene.spearman_distance": ("m =",),
     "Cluster.__init__": ("self._centroid =",),
-    "KMeans.perform_clustering": ("distance =", "clusters =", "self.clusters =", "return clusters"),
+    "KMeans.perform_clustering": ("distance =", "clusters ="),
     "main": ("prefix =",),
 }
 
@@ -50,7 +51,7 @@ HINTS = {
         repeat rounds until one changes nothing. A round is a call of
         self.assign_genes, with the latest clusters and `distance`; it returns new ones.
         Rule: stop when every new cluster equals the old one at its place in the list.
-        Leave the last round's list in `clusters`, which the lines below return.
+        Store the last round's list in self.clusters, and return it.
         Setting self.iterations and self.stop_reason is optional.
         Example: {a} {b c d}, then {a b} {c d}, then {a b} {c d}: stop after 3 rounds.""",
     "KMeans.assign_genes": """

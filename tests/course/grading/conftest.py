@@ -27,10 +27,21 @@ def quick_grader(assignment, rubric, user):
 
 @pytest.fixture
 def grade(tmp_path, monkeypatch, small_kit):
-    """Grade a tree of files into `out`, with a roster's text and the rubric's settings."""
+    """Grade a tree of files into `out`, with a roster's text and the rubric's settings.
+
+    A rubric that is already in `out` is used as it is, with `keeps_rubric`.
+    """
     monkeypatch.setattr("kmeans.course.grading.grade.Grader", quick_grader)
 
-    def run(tree=None, roster=None, as_zip=False, extensions="", column=None, **settings):
+    def run(
+        tree=None,
+        roster=None,
+        as_zip=False,
+        extensions="",
+        column=None,
+        keeps_rubric=False,
+        **settings,
+    ):
         source = "in.zip" if as_zip else "in"
         if tree is not None:
             shutil.rmtree(tmp_path / "in", ignore_errors=True)
@@ -44,7 +55,7 @@ def grade(tmp_path, monkeypatch, small_kit):
             tmp_path / "out",
             data=small_kit,
             roster=roster and tmp_path / "roster.csv",
-            rubric=tmp_path / "rubric.ini",
+            rubric=None if keeps_rubric else tmp_path / "rubric.ini",
             column=column,
         )
         rows = {row.student.login: row for row in graded.rows}
@@ -53,6 +64,7 @@ def grade(tmp_path, monkeypatch, small_kit):
             rows=rows,
             totals={login: row.values["total"] for login, row in rows.items()},
             flags={login: "; ".join(row.flags) for login, row in rows.items()},
+            changes=graded.changes,
             warnings="\n".join(graded.warnings),
             text=lambda name: (tmp_path / "out" / name).read_text(encoding="utf-8-sig"),
         )

@@ -80,3 +80,13 @@ def test_what_the_instructor_added_to_the_kit_is_no_evidence(grade, handed_in):
     for n in range(6):
         tree |= handed_in(f"s{n}", LOOPS, [*COMMENTS, f"x = {n}"])
     assert flagged(grade(tree)) == {}
+
+
+def test_the_summary_leads_with_copying(small_kit, tmp_path):
+    for login in ("s1", "s2"):
+        fill_in(small_kit, tmp_path / "in" / login, CORRECT["java"], login)
+    fill_in(small_kit, tmp_path / "in" / "s3", {"euclidean": CORRECT["arrays"]["euclidean"]}, "s3")
+    grade_class(tmp_path / "in", tmp_path / "out", data=small_kit)
+    summary = (tmp_path / "out" / "summary.txt").read_text(encoding="utf-8")
+    assert summary.split("\n")[2] == "Possible copying"
+    assert summary.lower().count("not started") == 1

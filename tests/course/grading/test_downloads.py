@@ -15,6 +15,17 @@ CANVAS = "Student,ID,SIS User ID,SIS Login ID,Section\n" + "".join(
 GITHUB = "identifier,github_username,github_id,name\ns1,octo-one,1,\ns2,one,2,\ns3,,,\n"
 
 
+@pytest.fixture
+def grade(grade, tmp_path):
+    """Each run is a first one."""
+
+    def run(*arguments, **settings):
+        shutil.rmtree(tmp_path / "out", ignore_errors=True)
+        return grade(*arguments, **settings)
+
+    return run
+
+
 @both_ways
 @pytest.mark.parametrize("wrapper", ["", "hw3", "all.zip"])
 def test_loose_files_among_zips(grade, as_zip, wrapper):
@@ -27,8 +38,8 @@ def test_loose_files_among_zips(grade, as_zip, wrapper):
 
 def test_a_partners_loose_readme_never_takes_unsigned_code(grade):
     graded = grade({"a.zip": work(50, "s1", "s2"), **readme("s2", "s1"), **code(100)})
-    assert graded.totals == {"s1": 50, "s2": 50, "(loose files)": 100}
-    assert grade({"a.zip": work(50, "s1"), **readme("s2"), **code(100)}).totals["s2"] == 100
+    assert graded.totals == {"s1": 50, "s2": 50, "(loose files)": ""}
+    assert grade({"a.zip": work(50, "s1"), **readme("s2"), **code(100)}).totals["s2"] == ""
 
 
 def test_loose_files_of_several_students(grade):
@@ -63,7 +74,7 @@ def test_headers_that_disagree_do_not_break_up_a_program(grade):
     tree = {"a": {"kmeans": mixed, **readme("s1", "s2")}, "b": code(80, "typo") | readme("s3")}
     graded = grade(tree)
     assert graded.totals == {"s1": 90, "s2": 90, "s3": 80}
-    assert len(graded.rows["s1"].student.own.upload.submission.sources) == 4
+    assert len(graded.rows["s1"].student.own.work.sources) == 4
 
 
 def test_a_zip_of_one_pair(grade):
@@ -71,10 +82,10 @@ def test_a_zip_of_one_pair(grade):
     assert graded.totals == {"s1": 90, "s2": 0}
 
 
-def test_clones_are_known_without_a_roster(grade):
+def test_two_clones_with_one_readme_stay_apart(grade):
     clone = {".git": {"HEAD": ""}}
     tree = {"hw-3-a-b": work(90, "s1") | clone, "hw-3-c": work(80, "s1") | clone}
-    assert grade(tree).totals == {"s1": 90, "c": 80}
+    assert grade(tree).totals == {"hw-3-a-b": 90, "hw-3-c": 80}
 
 
 def test_sections_of_unsigned_folders_stay_apart(grade):
@@ -88,10 +99,11 @@ def test_folders_named_after_students_stay_apart_though_they_look_alike(grade):
     assert grade({"A": {"s1": work(10), "s2": work(10)}}, "s1\ns2").totals == {"s1": 10, "s2": 10}
 
 
-def test_a_blank_login_makes_no_second_row(grade):
+def test_a_name_that_only_holds_a_login_gives_nobody_a_mark(grade):
     tree = {"hw3_s1": work(90, "", "s2"), "s2": readme("s2", "s1"), "s1_draft": work(10)}
-    for roster in (None, "s1\ns2"):
-        assert grade(tree, roster).totals == {"s1": 90, "s2": 90}
+    graded = grade(tree, "s1\ns2")
+    assert set(graded.totals.values()) == {""}
+    assert "owner unknown" in graded.flags["hw3_s1"]
 
 
 def test_a_copied_readme_does_not_merge_two_students(grade):
@@ -101,9 +113,9 @@ def test_a_copied_readme_does_not_merge_two_students(grade):
         assert graded.totals == {"s1": 10, "s2": 20, "s3": 30, "s4": 100}
         assert "signed by s1" in graded.flags["s4"]
     tree = {"a": work(10, "s1", name="Student One"), "b": work(99, "s1", name="Student Two")}
-    assert grade(tree).totals == {"s1": 10, "b": 99}
+    assert grade(tree).totals == {"a": 10, "b": 99}
     roster = "login,name\ns1,Student One\ns2,Student Two"
-    assert grade(tree, roster).totals == {"s1": 10, "s2": 99}
+    assert grade(tree, roster).totals == {"s1": 10, "s2": "", "b": ""}
 
 
 @both_ways
@@ -132,9 +144,9 @@ def test_other_peoples_code_in_an_upload_is_never_chosen_silently(grade):
         "twostudent_102_5002_a.zip": {"x": work(40, "s8"), "y": work(100, "s9")},
     }
     graded = grade(tree, CANVAS)
-    assert graded.totals == {"s1": 40, "s2": "", "s3": 0}
-    assert "signed by others" in graded.flags["s1"]
-    assert "no total yet: s2" in graded.warnings
+    assert graded.totals == {"s1": "", "s2": "", "s3": 0}
+    assert "separate programs, signed by" in graded.flags["s1"]
+    assert "no total yet: s1, s2" in graded.warnings
 
 
 @both_ways
@@ -169,7 +181,7 @@ def test_blackboard_with_underscores_and_a_partial_attempt(grade, as_zip):
     graded = grade(tree, None, as_zip)
     assert graded.totals == {"s_1": 91, "two": 82, "a_two": 73}
     student = graded.rows["s_1"].student
-    assert (student.person.name, len(student.own.upload.submission.sources)) == ("Student One", 4)
+    assert (student.person.name, len(student.own.work.sources)) == ("Student One", 4)
 
 
 @both_ways
@@ -181,7 +193,7 @@ def test_github_classroom(grade, as_zip):
         "k-means-other-one": work(100, "s2"),
     }
     graded = grade({"k-means-submissions": repositories}, GITHUB, as_zip)
-    assert graded.totals == {"s1": 91, "s2": 82, "s3": 73, "other-one": 100}
+    assert graded.totals == {"s1": 91, "s2": 82, "s3": 73, "other-one": ""}
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
@@ -225,10 +237,31 @@ def test_a_file_beside_a_zip_completes_it(grade, start):
 
 def test_single_files_under_their_writers_names_are_not_one_program(grade):
     files = {f"s{n}_gene.py": code(n)["gene.py"] for n in (1, 2)}
-    assert grade({"class": files}).totals == {"s1": 1, "s2": 2}
+    assert grade({"class": files}, "s1\ns2").totals == {"s1": 1, "s2": 2}
 
 
 def test_a_loose_readme_is_not_given_one_of_several_unsigned_programs(grade):
     second = {name.replace(".", " (1)."): text for name, text in code(70).items()}
     graded = grade({"a.zip": work(50, "s1"), **code(60), **second, **readme("s2")})
-    assert graded.totals == {"s1": 50, "s2": 0, "(loose files)": 60}
+    assert graded.totals == {"s1": 50, "s2": "", "(loose files)": ""}
+
+
+def test_names_with_the_same_letters_are_different_people(grade):
+    roster = "login,name\namy,Amy Lee\nmay,May Lee\nna,Ana Solo\nsolo,Solo Ana"
+    tree = {"May Lee": work(16), "Amy Lee": work(100), "x": work(70, name="Ana Solo")}
+    assert grade(tree, roster).totals == {"amy": 100, "may": 16, "na": 70, "solo": 0}
+    assert grade({"x": work(70, "na")}, roster).totals["na"] == 70
+
+
+def test_a_name_that_two_students_have_gives_neither_a_mark(grade):
+    graded = grade({"Student One": work(90)}, "login,name\ns1,Student One\ns2,Student One")
+    assert graded.totals == {"s1": "", "s2": "", "Student One": ""}
+
+
+def test_classroom_50(grade):
+    roster = "username,first_name,last_name,email,section,github_id,role\n"
+    roster += "octo-one,Student,One,s1@example.edu,A,1,student\none,Student,Two,,A,2,\n"
+    roster += "helper,Teaching,Assistant,,A,3,ta\n"
+    graded = grade({"cos-hw3-octo-one": work(91), "cos-hw3-one": work(82)}, roster)
+    assert graded.totals == {"octo-one": 91, "one": 82}
+    assert graded.text("upload.csv").splitlines()[1].endswith(",1,student,91")

@@ -33,7 +33,6 @@ def edited(tmp_path):
         ("penalty", "10% per day  # as in the syllabus", Penalty(10, True, True)),
         ("penalty", "2.5 points", Penalty(2.5)),
         ("attempt", "Best", "best"),
-        ("by hand", "", ()),
     ],
 )
 def test_settings_are_read_and_written_back(edited, tmp_path, key, text, value):
@@ -52,8 +51,9 @@ def test_settings_are_read_and_written_back(edited, tmp_path, key, text, value):
         ("penalty", "10% a week", "10% a day"),
         ("loop", "-1", "0 or more"),
         ("loop", "", "lacks loop"),
-        ("by hand", "total", "already has a column"),
-        ("format", "2", "this release reads"),
+        ("observations", "ten", "a number of points"),
+        ("observations", "5\ntotal = 5", "already has a column"),
+        ("format", "3", "this release reads"),
     ],
 )
 def test_bad_settings(edited, key, text, message):

@@ -25,7 +25,7 @@ def test_pairs(grade):
     graded = grade(tree, "\n".join(f"S{n}@example.edu" for n in range(1, 10)))
     assert list(graded.totals.values()) == [90, 90, 0, 80, 80, 70, 70, 60, 50]
     one_sided = {login for login, flags in graded.flags.items() if "one-sided" in flags}
-    assert one_sided == {"s1", "s3", "s4", "s5"}
+    assert one_sided == {"s1", "s3", "s4", "s5", "s6", "s7"}
     assert "each has their own score" in graded.flags["s8"]
     assert "your pair's work" in graded.text("feedback/s2.txt")
 
@@ -72,7 +72,7 @@ def test_lateness_follows_the_code_and_respects_extensions(grade):
     graded = grade(tree, extensions="S3 = 2027-01-17\ns9 = 2027-01-17", **DUE)
     assert graded.totals == {"s1": 70, "s2": 70, "s3": 90, "s4": 0}
     assert graded.flags["s1"] == "late: 2 days"
-    assert "late (days: 2)      -20\n\nScore: 70\n" in graded.text("feedback/s2.txt")
+    assert "late (days: 2)      -20\n\nScore: 70 of 100\n" in graded.text("feedback/s2.txt")
     assert "an extension, but no row: s9" in graded.warnings
 
 

@@ -212,6 +212,10 @@ def random_start(draw: random.Random) -> list[Json]:
     return [
         {"given": {"rows": rows[:6], "k": 3, "seeds": [*seeds, *seeds[:10]]}, "fixed": True},
         {"given": {"rows": rows[:6], "k": 6, "seeds": seeds[:3]}},
+        {
+            "given": {"rows": rows[:12], "k": 6, "seeds": seeds[:40], "rehashed": True},
+            "fixed": True,
+        },
         {"given": {"rows": rows[:2], "k": 1, "seeds": seeds[:29]}},
         {"given": {"rows": rows, "k": 110, "seeds": [*seeds[:40], 0, None, None]}, "fixed": True},
     ]

@@ -18,7 +18,7 @@ from kmeans.k_means import named_distance
 from kmeans.provided.arguments import COURSE_METRICS
 from kmeans.provided.arrays import ArrayLike, Ints
 
-LONG_RUN = 1020  # rounds
+LONG_RUN = 250  # rounds. A safety cap of 300, which is scikit-learn's, is enough.
 # Rules that end a loop too early, given the old and the new clusters.
 _WRONG_STOPS: dict[str, Callable[[State, State], bool]] = {
     "one-round/first": lambda old, new: True,
@@ -131,7 +131,7 @@ def _exact_ties(draw: random.Random) -> list[History]:
 
 def assign(draw: random.Random) -> list[Json]:
     runs = [next(_drawn(draw, metric, 20, 3)) for metric in COURSE_METRICS]
-    cases = [_round_of(run, number) for run in runs for number in (1, 0)]
+    cases = [_round_of(run, number) for run in runs for number in (0, 1)]
     cases += [_first_round(drawn_rows(draw, genes, 2), k) for genes, k in [(30, 12), (3, 1)]]
     *between, twins = _exact_ties(draw)
     ties = [_round_of(run, number) for run in between for number in (0, 1)]
@@ -181,10 +181,17 @@ def loop(draw: random.Random) -> list[Json]:
     cases += [_run_case(_on_a_line(*line)) | {"fixed": True} for line in lines]
     unmoved = _run_case(_on_a_line([1, 6], 2))  # the first round moves genes, but no centroid
     random_starts = {"given": {**cases[0]["given"], "k": 6, "seeds": list(range(4))}}
+
+    def second_run(earlier: list[object]) -> Json:
+        given = {**cases[0]["given"], "earlier_runs": [earlier]}
+        case = {key: value for key, value in cases[0].items() if key != "wrong"}
+        return case | {"given": given, "shows": "second-run", "fixed": True}
+
     return [
         *cases,
-        {"given": {"count_to": LONG_RUN}, "slowness": 5, "fixed": True},
+        {"given": {"count_to": LONG_RUN}, "shows": "round-limit", "slowness": 5, "fixed": True},
         unmoved | {"shows": "stops-on-small-change", "fixed": True},
+        *(second_run(earlier) for earlier in ([2, "euclidean"], [3, "euclidean"])),
         random_starts | {"needs": "random-start", "fixed": True},
     ]
 

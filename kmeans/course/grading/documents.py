@@ -1,0 +1,120 @@
+"""What a marker needs to see of a submission: its documents, and its heatmaps."""
+
+from __future__ import annotations
+
+import hashlib
+import html
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from kmeans.course.checks.identity import is_signature_line
+from kmeans.course.grading.archives import DOCUMENT_SUFFIXES, TEXT_SUFFIXES, text_of
+from kmeans.course.grading.hand_in import stem_used
+from kmeans.course.grading.sheets import with_accents
+from kmeans.course.grading.submissions import Submission, is_readme
+from kmeans.course.kit.assignment import HandInRun
+from kmeans.course.kit.sources import template
+
+MAX_OTHER_PICTURES = 100  # for each student, besides those of the required runs
+MAX_LETTERS_SHOWN = 50_000  # a longer text is linked
+_LISTING = re.compile(r"(?i)_(euclid(ean)?|spearman)_\d+\b")
+_HEATMAP = re.compile(r"(.*)_(\d{1,4})\.jpg")
+_KITS_OWN = ("handout.md", "CREDITS.txt")
+
+
+class Document(NamedTuple):
+    name: str
+    text: str = ""  # if it can be shown
+    link: str = ""  # or else the place of its copy, in the results' folder
+    is_folded: bool = False  # a changed file of the kit's, which seldom holds answers
+
+
+class Heatmaps(NamedTuple):
+    run: str
+    pictures: dict[str, str]  # by cluster, the place of its copy
+    is_required: bool
+
+
+class Collector:
+    """Finds them, and notes in `copies` each file that the page needs beside it.
+
+    Args:
+        kit: The kit as it was handed out, if it was given.
+        runs: Those that students must hand in.
+    """
+
+    def __init__(self, kit: str | Path | None, runs: Sequence[HandInRun]) -> None:
+        self.copies: dict[str, Path] = {}
+        self._runs = runs
+        files = [path for path in Path(kit).rglob("*") if path.is_file()] if kit else []
+        texts = [text_of(path) for path in files if path.suffix in TEXT_SUFFIXES]
+        self._handed_out = {tuple(text.split()) for text in texts}
+        self._handed_out_files = {_digest(p) for p in files if p.suffix in DOCUMENT_SUFFIXES}
+        readmes = [text_of(path) for path in files if is_readme(PurePosixPath(path.name))]
+        lines = "\n".join([template("readme.txt"), *readmes]).split("\n")
+        self.questions = {line.strip() for line in lines}
+
+    def documents(self, work: Submission) -> list[Document]:
+        """Each one that differs from the kit's, once; readmes first."""
+        found: dict[tuple[str, str], Document] = {}
+        for path in sorted(work.files, key=lambda path: (not is_readme(path), len(path.parts))):
+            is_result = _LISTING.search(path.name) or "provided" in path.parts
+            if (file := work.files[path].path) and not is_result:
+                for document in self._document(path, file):
+                    found.setdefault((document.text, document.link), document)
+        return list(found.values())
+
+    def _document(self, path: PurePosixPath, file: Path) -> Iterator[Document]:
+        suffix = path.suffix.lower()
+        if suffix in DOCUMENT_SUFFIXES:
+            if _digest(file) not in self._handed_out_files:
+                yield Document(str(path), link=self._copy(file, "documents", suffix))
+        elif suffix in TEXT_SUFFIXES or (is_readme(path) and suffix not in (".py", ".jpg")):
+            text = with_accents(text_of(file))
+            if suffix in (".html", ".htm"):  # a copy could run its scripts
+                text = _without_tags(text)
+            if len(text) > MAX_LETTERS_SHOWN or (not text and file.stat().st_size > 100):
+                yield Document(str(path), link=self._copy(file, "documents", ".txt"))
+            elif tuple(text.split()) not in self._handed_out and self._has_answers(text):
+                yield Document(str(path), text, is_folded=path.name in _KITS_OWN)
+
+    def _has_answers(self, text: str) -> bool:
+        lines = map(str.strip, text.split("\n"))
+        return any(line not in self.questions and not is_signature_line(line) for line in lines)
+
+    def heatmaps(self, work: Submission) -> list[Heatmaps]:
+        """The required runs' first. Of several copies, those nearest to the graded code."""
+        files: dict[str, dict[int, Path]] = {}
+        for match in filter(None, map(_HEATMAP.fullmatch, sorted(work.results))):
+            files.setdefault(match[1], {})[int(match[2])] = work.results[match[0]][0]
+        required = [
+            stem for run in self._runs if (stem := stem_used(work, run, self._runs)) in files
+        ]
+        found, room = [], MAX_OTHER_PICTURES
+        for run in dict.fromkeys([*required, *files]):
+            room -= 0 if run in required else len(files[run])
+            if run in required or room >= 0:
+                pictures = {
+                    str(number): self._copy(file, "heatmaps", ".jpg")
+                    for number, file in sorted(files[run].items())
+                    if file.read_bytes().startswith(b"\xff\xd8")
+                }
+                found += [Heatmaps(run, pictures, run in required)] if pictures else []
+        return found
+
+    def _copy(self, file: Path, folder: str, suffix: str) -> str:
+        """Named by its contents, so that what most students have is stored once."""
+        place = f"{folder}/{_digest(file)[:16]}{suffix}"
+        self.copies[place] = file
+        return place
+
+
+def _digest(file: Path) -> str:
+    return hashlib.sha256(file.read_bytes()).hexdigest()
+
+
+def _without_tags(page: str) -> str:
+    lines = re.sub(r"(?i)<(br|/p|/div|/li|/h\d)\b[^<>]*>", "\n", page)
+    return re.sub(r"\n\s*\n\s*", "\n\n", html.unescape(re.sub(r"<[^<>]*>", "", lines))).strip()

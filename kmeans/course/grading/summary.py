@@ -1,0 +1,175 @@
+"""summary.txt: first what needs the instructor, and then how the class did."""
+
+from __future__ import annotations
+
+import statistics
+import textwrap
+from collections.abc import Iterable, Mapping, Sequence
+
+from kmeans.course.checks.attempts import printable
+from kmeans.course.checks.mistakes import MISTAKES
+from kmeans.course.checks.tasks import NOT_STARTED, PASSED, TASKS, WRONG
+from kmeans.course.grading.attempts import Attempt
+from kmeans.course.grading.feedback import sections_text
+from kmeans.course.grading.gradebook import Gradebook
+from kmeans.course.grading.roster import CANVAS, MOODLE, Roster
+from kmeans.course.grading.rows import Row, Value
+from kmeans.course.grading.rubric import Rubric, tidy
+from kmeans.course.grading.scoring import Score
+from kmeans.course.grading.students import MISSING, UNLISTED, Student
+from kmeans.provided.errors import some
+
+WIDTH = 94
+_MOODLE_SKIPS = (
+    "Moodle skips a row whose grade or feedback was last modified after the worksheet was "
+    "downloaded. After any upload, grade with a new worksheet, or tick 'Allow updating records "
+    "that have been modified more recently in Moodle than in the spreadsheet'."
+)
+Sections = dict[str, Sequence[str]]
+
+
+def changed_totals(rows: Sequence[Row], earlier: Mapping[str, Value]) -> list[str]:
+    """A line for each student whose total is not what the last run gave."""
+
+    def shown(total: Value) -> Value:
+        return "none" if total == "" else total
+
+    return [
+        f"{row.student.login}: from {shown(before)} to {shown(row.final_total)}"
+        for row in rows
+        if (before := earlier.get(row.student.login, row.final_total)) != row.final_total
+    ]
+
+
+def class_warnings(
+    rows: Sequence[Row],
+    rubric: Rubric,
+    roster: Roster,
+    kept: Sequence[Attempt],
+    strays: Sequence[str],
+    book: Gradebook,
+    changes: Sequence[str],
+) -> list[str]:
+    """What the command prints too. `kept` are the attempts that only earlier runs were given."""
+    students = [row.student for row in rows]
+    logins = {each.login.lower() for each in students}
+    lists = {
+        "may have copied": [each.login for each in students if each.copying],
+        "have no total yet": [row.student.login for row in rows if row.problems],
+        "have written answers left to mark": [row.student.login for row in rows if row.is_unmarked],
+        "belong to no student, and are not graded": strays,
+        "handed in nothing": [each.login for each in students if MISSING in each.notes],
+        "are not on the roster": [each.login for each in students if UNLISTED in each.flags],
+        "were not in this download, and keep their marks": [each.work.name for each in kept],
+        "have marks typed over computed ones": [row.student.login for row in rows if row.typed],
+        "have no time to judge lateness by": list(_untimed(students)) if rubric.due else [],
+        "have an extension, but no row": sorted(rubric.extensions.keys() - logins),
+        "are columns that neither count nor reach students": book.private_columns,
+        "are not checked, for lack of a maximum under [by hand] in the rubric": [
+            name for name in rubric.unbounded if any(row.cells[name] for row in rows)
+        ],
+    }
+    warnings = [f"these {what}: {some(names, 20)}" for what, names in lists.items() if names]
+    if roster.system == MOODLE and changes:
+        warnings.append(f"some totals have changed. {_MOODLE_SKIPS}")
+    system = max((each.own.sender.system for each in students if each.own), default="")
+    if system and not roster.system:
+        warnings.append(f"for a file to upload, give the roster as {system} exports it")
+    return warnings
+
+
+def _untimed(students: Sequence[Student]) -> Iterable[str]:
+    for student in students:
+        own = student.own
+        if own and not (own.timing.time or own.sender.time or own.sender.system == CANVAS):
+            yield student.login
+
+
+def upload_steps(system: str, file: str, column: str) -> list[str]:
+    steps = [f"The marks are under {column!r} in {file}."]
+    if system == MOODLE:
+        steps.append(f"Upload {file} first, and feedback.zip after it. {_MOODLE_SKIPS}")
+    return steps
+
+
+def summary_text(
+    rows: Sequence[Row],
+    rubric: Rubric,
+    warnings: Sequence[str],
+    changes: Sequence[str],
+    strays: Sequence[str],
+    next_steps: Sequence[str],
+) -> str:
+    scores = {row.student.login: row.student.graded.score for row in rows if row.student.graded}
+    unmarked = [row.student.login for row in rows if row.is_unmarked]
+    sections: Sections = {
+        "Possible copying": [f"{r.student.login}: {f}" for r in rows for f in r.student.copying],
+        "No total yet": _by_text((p, row.student.login) for row in rows for p in row.problems),
+        f"Written answers left to mark ({len(unmarked)})": [", ".join(unmarked)],
+        "Warnings": warnings,
+        "Totals that changed": changes,
+        "Files that belong to no student": strays,
+        "To look at": _by_text(_other_flags(rows)),
+        "To upload": next_steps,
+        "Passed": [f"{task:<18}{_passed(task, scores):>4}" for task in TASKS],
+        **_by_mistake(scores),
+        "Not started": _not_started(scores),
+    }
+    paragraphs = [(title, "\n".join(map(_wrapped, lines))) for title, lines in sections.items()]
+    return "\n".join([_headline(rows, scores, rubric), *sections_text(paragraphs)]) + "\n"
+
+
+def _headline(rows: Sequence[Row], scores: Mapping[str, Score], rubric: Rubric) -> str:
+    totals = sorted(score.total for score in scores.values()) or [0]
+    return (
+        f"{len(scores)} of {len(rows)} students graded. Code, out of {rubric.max_score}: lowest "
+        f"{totals[0]}, median {tidy(statistics.median(totals))}, highest {totals[-1]}; "
+        f"{totals.count(rubric.max_score)} with full marks"
+    )
+
+
+def _other_flags(rows: Sequence[Row]) -> Iterable[tuple[str, str]]:
+    for row in rows:
+        shown_above = len(row.problems) + row.is_unmarked + len(row.student.copying)
+        yield from ((flag, row.student.login) for flag in row.flags[shown_above:])
+
+
+def _by_text(pairs: Iterable[tuple[str, str]]) -> list[str]:
+    """Each text once, after all the logins that it is said of. The rarest come first."""
+    logins: dict[str, list[str]] = {}
+    for text, login in pairs:
+        logins.setdefault(text, []).append(login)
+    by_size = sorted(logins.items(), key=lambda item: len(item[1]))
+    return [f"{', '.join(each)}: {text}" for text, each in by_size]
+
+
+def _passed(task: str, scores: Mapping[str, Score]) -> int:
+    return sum(each.findings[task].status == PASSED for each in scores.values() if each.findings)
+
+
+def _by_mistake(scores: Mapping[str, Score]) -> Sections:
+    """A section for each mistake in each TODO, the commonest first."""
+    groups: dict[tuple[str, str], list[str]] = {}
+    for login, score in scores.items():
+        for task, finding in score.findings.items():
+            if finding.status not in (PASSED, NOT_STARTED):
+                groups.setdefault((task, finding.mistake or finding.status), []).append(login)
+    sections: Sections = {}
+    for (task, mistake), logins in sorted(groups.items(), key=lambda item: -len(item[1])):
+        title = "no named mistake" if mistake == WRONG else mistake.replace("-", " ")
+        texts = [MISTAKES.get(mistake, ""), ", ".join(logins)]
+        sections[f"{task}: {title} ({len(logins)})"] = list(filter(None, texts))
+    return sections
+
+
+def _not_started(scores: Mapping[str, Score]) -> list[str]:
+    pairs = []
+    for login, score in scores.items():
+        if tasks := [task for task, each in score.findings.items() if each.status == NOT_STARTED]:
+            pairs.append(("every TODO" if len(tasks) == len(TASKS) else ", ".join(tasks), login))
+    return _by_text(pairs)
+
+
+def _wrapped(text: str) -> str:
+    lines = textwrap.wrap(text, WIDTH, break_on_hyphens=False, break_long_words=False)
+    return "\n  ".join(map(printable, lines))
