@@ -6,6 +6,7 @@ It is told no expected result, and gives no verdict.
 from __future__ import annotations
 
 import builtins
+import gc
 import io
 import json
 import os
@@ -200,6 +201,7 @@ def main() -> None:
         finally:
             os._exit(0)
 
+    gc.freeze()  # or each child's collector would touch, and so copy, all of NumPy's objects
     for line in requests:
         if not line.startswith(b'{"root"'):
             continue  # a question for a worker that has ended

@@ -35,6 +35,7 @@ class Part(NamedTuple):
 class Results(NamedTuple):
     listing: str
     pictures: dict[str, bytes]  # by the end of the name, such as _1.jpg
+    cost: int = 0  # how many values the rounds compare
 
 
 class Unfinished(Exception):
@@ -42,7 +43,7 @@ class Unfinished(Exception):
 
 
 class HandInChecker:
-    """Unless results are marked, wrong code is run on the smallest table only, to save time."""
+    """Unless results are marked, wrong code is tried on one run only, to save time."""
 
     def __init__(self, assignment: Assignment, is_marked: bool) -> None:
         self._assignment, self._is_marked = assignment, is_marked
@@ -92,11 +93,11 @@ class HandInChecker:
         )
         is_correct = all(finding.status == PASSED for finding in findings)
         tables, faults = self._assignment.tables, dict[HandInRun, str]()
-        smallest = min(tables, key=lambda file: tables[file].values.size)
+        sample = None if is_correct or self._is_marked else self._sample_run(stems, findings)
         for run, stem in stems.items():
             if is_stuck:
                 faults[run] = _CANNOT_FINISH
-            if is_stuck or not (is_correct or self._is_marked or run.file == smallest):
+            if is_stuck or sample not in (None, run):
                 continue
             genes = set(tables[run.file].names)
             is_right = not _difference(self._right_results(run), work, stem, genes)
@@ -118,6 +119,17 @@ class HandInChecker:
                 faults[run] = fault
         return faults, []
 
+    def _sample_run(
+        self, runs: Collection[HandInRun], findings: Collection[Finding]
+    ) -> HandInRun | None:
+        """The quickest run; where a distance is wrong, of those that use it."""
+        wrong = {finding.task for finding in findings if finding.status != PASSED}
+        return min(
+            runs,
+            key=lambda run: (run.metric not in wrong, self._right_results(run).cost),
+            default=None,
+        )
+
     def _right_results(self, run: HandInRun) -> Results:
         with self._lock:
             if run not in self._right:
@@ -129,7 +141,9 @@ class HandInChecker:
                 listing = Listing([[data.names[row] for row in rows] for rows in members])
                 filled = [(number, rows) for number, rows in enumerate(members, 1) if rows]
                 pictures = {f"_{n}.jpg": heatmap_jpeg(data.values[rows]) for n, rows in filled}
-                self._right[run] = Results(format_listing(listing), pictures)
+                self._right[run] = Results(
+                    format_listing(listing), pictures, data.values.size * run.k * (result.iterations or 1)
+                )
             return self._right[run]
 
     def _remade(self, run: HandInRun, sandbox: Sandbox, stand_ins: Json) -> Results:

@@ -56,7 +56,9 @@ def test_every_document_is_shown_or_linked(grade, files, shown):
 
 
 def test_the_required_heatmaps_come_first_and_from_the_graded_copy(grade, tmp_path):
-    experiments = {f"a_euclidean_{k}_{n}.jpg": jpeg("blue") for k in range(8, 38) for n in range(1, 9)}
+    experiments = {
+        f"a_euclidean_{k}_{n}.jpg": jpeg("blue") for k in range(8, 38) for n in range(1, 9)
+    }
     backup = {"kmeans": code(10), "yeast_spearman_7_1.jpg": jpeg("green")}
     final = work(90, "s1") | experiments | {"yeast_spearman_7_1.jpg": jpeg("red")}
     page = grade({"s1": {"backup": backup, "final": final}}).text("answers.html")

@@ -39,8 +39,7 @@ def test_marks_and_comments_survive_a_spreadsheet(grade, sheet, encoding, delimi
         assert row["total"] == mark.replace("7", "99")
     feedback = graded.text("feedback/s1.txt")
     assert (
-        "observations        7.5 of 10\nextra-credit          2\n\nScore: 99.5 of 110\n"
-        in feedback
+        "observations        7.5 of 10\nextra-credit          2\n\nScore: 99.5 of 110\n" in feedback
     )
     assert "très bien" in feedback
     assert "=x" not in feedback
