@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-_NO_LABEL = {"", "-1", "-1.0", "nan", "<NA>"}  # as `astype(str)` writes them too
+_NO_LABEL = {"", "-1", "-1.0", "nan", "NaN", "NA", "<NA>"}  # as pandas and R write them too
 
 
 def parse_labels(labels: Any) -> NDArray[Any]:

@@ -149,12 +149,18 @@ class Outputs:
         return any(os.path.samestat(os.stat(name), status) for status in self._inputs)
 
     def _is_ours(self, target: str) -> bool:
-        """Whether the record has this file as it is now."""
+        """Whether the record has this file as it is now, and not as another result's."""
         folder, name = os.path.split(target)
         if folder not in self._records:
             self._records[folder] = read_record(folder)
         entry = self._records[folder].get(name)
-        return entry is not None and os.path.isfile(target) and entry.sha256 == file_hash(target)
+        if entry is None or self._result_of(target) not in ("", entry.result):
+            return False
+        return os.path.isfile(target) and entry.sha256 == file_hash(target)
+
+    def _result_of(self, target: str) -> str:
+        stem = max(filter(target.startswith, self._results), key=len, default="")
+        return self._results.get(stem, "")
 
     def _would_be_lost(self, target: str, draft: str | None) -> bool:
         if not _holds_data(target) or target in self._replaceable or self._is_ours(target):
@@ -214,8 +220,7 @@ class Outputs:
         for target, change in self._changes.items():
             if change.draft:
                 folder, name = os.path.split(target)
-                stem = max(filter(target.startswith, self._results), key=len, default="")
-                entry = Entry(file_hash(target), self._results.get(stem, ""))
+                entry = Entry(file_hash(target), self._result_of(target))
                 entries.setdefault(folder, {})[name] = entry
         for folder, added in entries.items():
             add_to_record(folder, added, self._draft_beside(os.path.join(folder, "")))

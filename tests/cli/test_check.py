@@ -46,7 +46,7 @@ def test_bad_arguments(refused, tmp_path):
         ("main = 6", "main = six", "main is 'six'"),
         ("main = 6", "mian = 6", "no 'mian'"),
         ("main = 6", "", "lacks main"),
-        ("format = 1", "format = 2", "format is '2'"),
+        ("format = 2", "format = 3", "format is '3'"),
         ("[todos]", "todos", "line"),
     ]:
         (tmp_path / "r.ini").write_text(format_rubric(load_rubric(None)).replace(old, new))

@@ -126,3 +126,12 @@ def test_only_the_outermost_block_moves_files_into_place(tmp_path):
             outputs.write(tmp_path / "a", "new")
         assert not (tmp_path / "a").exists()
     assert contents(tmp_path) == {"a": "new"}
+
+
+def test_a_file_that_another_command_wrote_is_moved_aside(tmp_path):
+    with Outputs() as outputs:
+        outputs.write(tmp_path / "overview.pdf", "a figure that was asked for by name")
+    with Outputs() as outputs:
+        outputs.claim(os.path.join(tmp_path, ""), "analyze")
+        outputs.write(tmp_path / "overview.pdf", "the usual one")
+    assert "by name" in (tmp_path / "kept_overview.pdf").read_text()

@@ -18,7 +18,7 @@ KINDS = {
     "tpm": "TPM, FPKM or CPM",
     "intensities": "intensities, or other values on a linear scale",
     "ratios": "ratios",
-    "fractions": "fractions from 0 to 1",
+    "fractions": "fractions or percentages",
     "log": "log expression values",
     "log-ratios": "log ratios",
     "z-scores": "z-scores",
@@ -75,6 +75,8 @@ def fitting_kinds(values: Floats) -> list[str]:
         return ["tpm"]
     if high <= 1:
         return ["fractions"]
+    if high <= 100 and np.mean(cells > 80) > 0.05:  # counts would thin out towards their top
+        return ["fractions", "counts", "intensities"]
     if median > MAX_TYPICAL_COUNT:
         return ["intensities"]
     if _nearly_all(cells % 1 == 0) or (
@@ -122,6 +124,19 @@ def are_z_scores(values: Floats) -> bool:
         _nearly_all(is_centred & np.isclose(deviations[varies], unit, rtol=0.03))
         for unit in (1, (samples / (samples - 1)) ** 0.5)
     )
+
+
+def were_z_scores(values: Floats) -> bool:
+    """Whether the genes' variances are near 1, and far more alike than sampling could leave them.
+
+    That outlives clipping, or the loss of a sample.
+    """
+    deviations = row_deviations(_some_rows(values))
+    deviations = deviations[deviations > 0]
+    if len(deviations) < 100 or not 0.7 < np.median(deviations) < 1.2:
+        return False
+    by_sampling = 2 / (values.shape[1] - 1)  # the least variance of log variances
+    return bool(np.var(2 * np.log(deviations)) < by_sampling / 2)
 
 
 def has_many_zeros(values: Floats) -> bool:

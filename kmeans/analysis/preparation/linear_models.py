@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kmeans.analysis.preparation.kinds import are_z_scores
+from kmeans.analysis.preparation.kinds import are_z_scores, were_z_scores
 from kmeans.analysis.preparation.moments import row_means, unit_scaled
 from kmeans.analysis.preparation.replicates import check_no_copies
 from kmeans.analysis.preparation.samples import group_labels, group_names
@@ -178,7 +178,7 @@ def changing(
 def is_z_scored(table: Table) -> bool:
     """Whether each gene was scaled, even if samples were since dropped or batches removed."""
     is_recorded = Z_SCORED in table.preparation or GIVEN_AS_Z_SCORES in table.preparation
-    return is_recorded or are_z_scores(table.values)
+    return is_recorded or are_z_scores(table.values) or were_z_scores(table.values)
 
 
 def adjust_p(p: Floats) -> Floats:

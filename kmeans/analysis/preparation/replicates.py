@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from itertools import product
 
 import numpy as np
 
@@ -32,7 +33,15 @@ def combine(table: TableLike, column: str, *groups: str | None, add: bool = True
     table = as_table(table)
     labels = samples.group_labels(table, *groups, column)
     names = samples.group_names(table, column)
-    if len(set(names)) <= labels.max():
+    if len(set(names)) <= labels.max():  # its levels recur, so they do not name samples alone
+        others = samples.unused_factors(table, *groups, column)
+        if others and not (
+            add and _variance_over_poisson(table.values, labels) <= MAX_TECHNICAL_VARIANCE
+        ):
+            raise InputError(
+                f"samples of the same {column} also differ in {others[0]}, so they may not be one; "
+                "give that as `by`, or `combine` a column that names each real sample"
+            )
         names = samples.group_names(table, *groups, column)
     members = samples.members_of_groups(labels)
     merge = partial(np.sum, axis=1) if add else row_means
@@ -61,9 +70,14 @@ def check_no_copies(table: Table) -> None:
 
 def check_no_lanes(counts: Table, group: str, by: str | None) -> None:
     """Refuse an annotation whose members differ by little more than the noise of counting."""
-    groups = samples.group_labels(counts, group, by)
-    for key in samples.possible_groups(counts):
-        units = samples.group_labels(counts, group, by, key)
+    # Replicates may be numbered within another factor, such as time.
+    others = [
+        key for key in samples.unused_factors(counts, group, by) if not samples.NUISANCES.match(key)
+    ]
+    designs = [[group, by, other] for other in [None, *others]]
+    for design, key in product(designs, samples.possible_groups(counts)):
+        groups = samples.group_labels(counts, *design)
+        units = samples.group_labels(counts, *design, key)
         if not groups.max() < units.max() < len(units) - 1:
             continue
         within = _variance_over_poisson(counts.values, units)

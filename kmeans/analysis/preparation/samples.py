@@ -25,7 +25,9 @@ NUISANCES = re.compile(r"(?i)batch|donor|patient|subject|mouse|animal|pair|plate
 TIME_HEADINGS = re.compile(r"(?i)time|day|hour|minute|week|stage|age$")
 NAME_HEADINGS = ("label", "name", "sample name", "sample_name")
 GEO_FREE_TEXT = ("title", "source", "source 2", "characteristics")
-_REPLICATE = re.compile(r"(?i)[\s_.,-]*((bio(logical)?[\s_]*)?rep(licate)?|(?<![a-z])r)?[\s_]*\d+$")
+_REPLICATE = re.compile(  # a minus that another separator follows is a sign, as in CD4-_1
+    r"(?i)(\s+-\s+|[\s_.,]+|-)?(((bio(logical)?[\s_]*)?rep(licate)?|(?<![a-z])r)[\s_]*)?\d+$"
+)
 
 
 def annotate(
@@ -143,7 +145,8 @@ def design_cautions(
     if group and is_unasked and (unused := unused_factors(table, group, by, *batch)):
         yield (
             f"The samples were grouped by {group}, but also differ in {some(unused, 5)}, which was "
-            "not used. Give it as `by` if it is a second factor, or as `batch`."
+            "not used. Give it as `by` if it is a second factor, as `batch`, or as `combine` if it "
+            "names samples that were measured several times."
         )
 
 

@@ -142,7 +142,9 @@ class HandInChecker:
                 filled = [(number, rows) for number, rows in enumerate(members, 1) if rows]
                 pictures = {f"_{n}.jpg": heatmap_jpeg(data.values[rows]) for n, rows in filled}
                 self._right[run] = Results(
-                    format_listing(listing), pictures, data.values.size * run.k * (result.iterations or 1)
+                    format_listing(listing),
+                    pictures,
+                    data.values.size * run.k * (result.iterations or 1),
                 )
             return self._right[run]
 

@@ -34,16 +34,14 @@ def allow_replacing_course_files(outputs: Outputs, stem: str, listing: Listing) 
 
 
 def _is_plain_listing(path: str, genes: set[str]) -> bool:
-    """Whether a file holds only our headings and these genes, in the order that we write."""
+    """Whether a file holds our headings and just these genes, in the order that we write."""
     try:
         text = read_text(path)
         found = parse_listing(text, path, genes)
     except InputError:
         return False
     as_we_write_it = format_listing(Listing(found.clusters, found.unclustered))
-    return text == as_we_write_it and all(
-        map(genes.issuperset, [*found.clusters, found.unclustered])
-    )
+    return text == as_we_write_it and genes == set(found.unclustered).union(*found.clusters)
 
 
 def write_listing(outputs: Outputs, stem: str, listing: Listing) -> None:

@@ -45,11 +45,12 @@ GENE_FIELDS = phrases(
     "length lengths efflength effectivelength genelength txlength transcriptlength exonlength "
     "exoniclength exoniclengthbp cdslength proteinlength sequencelength lengthbp lengthkb genesize "
     "basepairs exonicgenesizes genestart geneend txstart txend cdsstart cdsend chromstart chromend "
-    "transcriptstart transcriptend startposition endposition tss mapinfo distancetotss "
+    "transcriptstart transcriptend startposition endposition mapinfo distancetotss "
+    "geneseqstart geneseqend "
     "gccontent gcpct percentgc genegccontent percentagegenegccontent exons nexons numexons "
     "exoncount transcriptcount locuslink homologene ncbigene ncells ncounts molweight "
     "molecularweight retentiontime peptides uniquepeptides sequencecoverage silhouette "
-    "mean average rowmeans rowsums stdev stddev standarddeviation variance fdr lfc"
+    "mean average rowmeans rowsums stdev stddev standarddeviation variance lfc"
 )
 ROW_NUMBERS = phrases(
     "index idx rowno rownum rownumber rowid rowname rownames level0 unnamed0 unnamed01 unnamed02 "

@@ -51,12 +51,17 @@ def is_header(row: Entry, others: list[Entry]) -> bool | None:
 
 
 def _may_be_times(row: Entry, others: list[Entry]) -> bool:
-    """Whether three or more numbers count up, or rise from 0 in rounder steps than any gene's."""
-    steps = row.steps()
-    if len(steps) < 2 or min(steps) <= 0:
+    """Whether three or more numbers rise, perhaps several times over, and are even or round."""
+    numbers = row.numbers()
+    times = sorted(set(numbers))
+    if len(times) < 3 or times[0] < 0:
         return False
-    counts_up = set(steps) == {1} and len(others) > 2
-    return counts_up or (row.numbers()[0] == 0 and _is_rounder(row, others))
+    repeats = len(numbers) // len(times)
+    steps = {after - before for before, after in pairwise(times)}
+    is_even = len(others) > 2 and (steps == {1} or (len(steps) == 1 and len(times) > 4))
+    is_in_order = numbers in (times * repeats, sorted(times * repeats))
+    is_round = (times[0] == 0 or len(times) > 4) and _is_rounder(row, others)
+    return is_in_order and (is_even or is_round)
 
 
 def _is_rounder(row: Entry, others: list[Entry]) -> bool:

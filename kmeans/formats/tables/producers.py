@@ -23,9 +23,12 @@ class HeadingSet(NamedTuple):
 HEADING_SETS = [
     HeadingSet("DESeq2's results", "log2foldchange pvalue", "stat svalue"),
     HeadingSet("DESeq2's mcols", "basevar dispfit", "dispgeneest dispersion deviance maxcooks"),
-    HeadingSet("edgeR's topTags", "logfc logcpm pvalue", "unshrunklogfc F lr fdr"),
+    HeadingSet("DESeq2's results, cut down", "log2foldchange lfcse", "stat"),
+    HeadingSet("edgeR's topTags", "logfc logcpm", "unshrunklogfc F lr fdr"),
+    HeadingSet("edgeR's topTags for several coefficients", "logcpm pvalue", "F lr fdr"),
+    HeadingSet("p-values and their adjustment", "pvalue fdr"),
     HeadingSet("edgeR's tables, cut down", "logfc fdr"),
-    HeadingSet("limma's topTable", "logfc aveexpr t pvalue", "B cil cir"),
+    HeadingSet("limma's topTable", "logfc aveexpr t", "B cil cir"),
     HeadingSet("limma's write.fit", "logfc t pvalue"),
     HeadingSet("limma's topTable for an F test", "aveexpr F pvalue"),
     HeadingSet("R's anova", "fvalue prf"),
@@ -36,13 +39,18 @@ HEADING_SETS = [
     HeadingSet("NOISeq", "M D prob", "ranking"),
     HeadingSet("Perseus's two-sample test", "ttestqvalue ttestdifference", "ttestteststatistic"),
     HeadingSet("Cuffdiff's counts", "countvariance countuncertaintyvar", "countdispersionvar"),
-    HeadingSet("featureCounts, BED and HOMER", "chr start end", "width score copies"),
-    HeadingSet("BED from UCSC", "chrom start end", "score"),
-    HeadingSet("GRanges", "seqnames start end", "width score"),
-    HeadingSet("CNVkit", "chromosome start end"),
+    *(
+        HeadingSet(
+            "BED, GFF, GRanges and featureCounts",
+            f"{place} start",
+            "end stop tss width score copies",
+        )
+        for place in ("chr", "chrom", "chromosome", "seqid", "seqnames")
+    ),
     HeadingSet("StringTie's gene abundances", "strand start end", "coverage"),
     HeadingSet("HOMER's annotatePeaks", "peakscore distancetotss", "focusratioregionsize"),
     HeadingSet("XCMS", "mzmed", "mzmin mzmax rtmed rtmin rtmax npeaks fold tstat"),
+    HeadingSet("lists of mass peaks", "mz rt"),
     HeadingSet("MZmine", "rowmz rowretentiontime"),
     HeadingSet("Compound Discoverer", "mz rtmin", "calcmw"),
     HeadingSet("DIA-NN's matrices", "nsequences nproteotypicsequences"),
@@ -63,15 +71,15 @@ class Tool(NamedTuple):
 
 TOOLS = [
     Tool(
-        "MaxQuant",
-        phrases("lfqintensity ibaq reporterintensity razoruniquepeptides majorityproteinids"),
-        ["ratiohlnormalized", "lfqintensity", "reporterintensitycorrected", "ibaq", "intensity"],
-        is_mass_spectrometry=True,
-    ),
-    Tool(
         "FragPipe",
         phrases("maxlfqintensity spectralcount"),
         ["maxlfqintensity", "intensity", "spectralcount"],
+        is_mass_spectrometry=True,
+    ),
+    Tool(
+        "MaxQuant",
+        phrases("lfqintensity ibaq reporterintensity razoruniquepeptides majorityproteinids"),
+        ["ratiohlnormalized", "lfqintensity", "reporterintensitycorrected", "ibaq", "intensity"],
         is_mass_spectrometry=True,
     ),
     Tool(

@@ -9,6 +9,7 @@ from scipy import stats
 from kmeans import InputError
 from kmeans.analysis import moderated_f_test, prepare, value_kind
 from kmeans.analysis.preparation.kinds import advice
+from kmeans.formats.tables.conversion import as_table
 from tests.simulated_counts import simulate
 
 SIMULATION = simulate(genes=5000, per_module=60)
@@ -124,3 +125,21 @@ def test_the_guess_and_each_of_its_choices_can_be_overridden():
 )
 def test_real_tables(reference, name, kind):
     assert value_kind(reference / name) == kind
+
+
+@pytest.mark.parametrize("spoil", [lambda z: z[:, :-1], lambda z: z.clip(-1.5, 1.5)])
+def test_z_scores_that_lost_a_sample_or_were_clipped_get_the_ordinary_test(spoil):
+    values = np.random.default_rng(0).normal(size=(1000, 8))
+    values[:100, :4] += 12
+    z = spoil(stats.zscore(values, axis=1, ddof=1))
+    groups = list("aaaabbbb")[: z.shape[1]]
+    table = replace(as_table(z), annotations={"group": groups})
+    expected = stats.f_oneway(z[:, :4], z[:, 4:], axis=1).pvalue
+    assert np.allclose(moderated_f_test(table, "group").p, expected)
+
+
+@pytest.mark.parametrize("digits", [0, 1])
+def test_percentages_are_not_filtered_as_counts(digits):
+    values = (100 * np.random.default_rng(0).beta(0.5, 0.5, (1000, 6))).round(digits)
+    with pytest.raises(InputError, match='values="fractions"'):
+        prepare(values, auto=True)

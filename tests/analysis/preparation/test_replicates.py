@@ -54,3 +54,23 @@ def test_copied_columns_are_refused_in_a_test():
     for test in analyze, moderated_f_test:
         with pytest.raises(InputError, match=r"samples s0 and s4 .* have identical values"):
             test(table, group="group")
+
+
+def test_lanes_are_noticed_where_replicates_are_numbered_within_another_factor():
+    table = lanes_of_six_mice("123456")
+    table.annotations["time"] = (["0h"] * 6 + ["8h"] * 6) * 2
+    table.annotations["mouse"] = np.tile(np.repeat(["1", "2", "3"], 2), 4).tolist()
+    del table.annotations["cell"]
+    rng = np.random.default_rng(1)
+    levels = 200 * rng.lognormal(0, 0.25, (len(GENES), 12))
+    table = replace(table, values=rng.poisson(levels.repeat(2, axis=1)).astype(float))
+    with pytest.raises(InputError, match="same mouse differ by little"):
+        analyze(table, group="group")
+    with pytest.raises(InputError, match="same mouse also differ in time"):
+        analyze(table, group="group", combine="mouse")
+    assert len(prepare(table, group="group", by="time", combine="mouse").table.conditions) == 12
+
+
+def test_different_mice_are_not_added_up_for_sharing_a_lane():
+    with pytest.raises(InputError, match="same cell also differ in mouse"):
+        analyze(lanes_of_six_mice("123456"), group="group", combine="cell")

@@ -153,3 +153,9 @@ def test_sex_is_not_mistaken_for_a_swap(reference):
     sheet = folder / "GSE96870_coldata_cerebellum.csv"
     counts = folder / "GSE96870_counts_cerebellum.csv.gz"
     assert prepare(counts, samples=sheet, group="time", auto=True).cautions == []
+
+
+def test_a_title_keeps_its_sign():
+    titles = ["CD4-_1", "CD4-_2", "CD4_1", "CD4_2", "p53-/- rep 1", "p53-/- rep 2", "WT-1", "WT-2"]
+    table = annotate(Table(["g"], np.ones((1, 8)), titles), group="title")
+    assert set(table.annotations["title"]) == {"CD4-", "CD4", "p53-/-", "WT"}

@@ -219,3 +219,11 @@ def test_a_row_of_totals_may_stand_anywhere_but_must_add_up(read):
     assert read(frame.to_csv()).names == list(FRAME.index)
     frame.loc["Total"] *= 1.005
     assert len(read(frame.to_csv()).names) == 51
+
+
+@pytest.mark.parametrize("header", ["Affy_ID,18,20,22,24,26,28", "Hrs,0,15,30,0,15,30"])
+def test_times_under_an_unknown_heading_are_not_clustered(tmp_path, header):
+    rows = [f"{n}_at," + ",".join(f"{n + m / 7:.2f}" for m in range(6)) for n in range(9)]
+    (tmp_path / "t.csv").write_text("\n".join([header, *rows]))
+    with pytest.raises(InputError, match="may be a header of numbers"):
+        read_table(tmp_path / "t.csv")

@@ -328,3 +328,24 @@ def test_maxquant(reference):
     for table in read_table(path), as_table(frame):
         assert table.names == real["Protein IDs"].tolist()
         np.testing.assert_array_equal(table.values, real.filter(like="LFQ").replace(0, np.nan))
+
+
+@pytest.mark.parametrize(
+    ("samples", "others"),
+    [
+        ("a1 a2", "Chromosome Start Stop"),
+        ("a1 a2", "seqid start end"),
+        ("a1 a2", "m/z RT"),
+        ("a1 a2", "logFC.a logFC.b logCPM F PValue FDR"),
+        ("a1 a2", "logFC AveExpr t adj.P.Val B"),
+        ("a1 a2", "baseMean log2FoldChange lfcSE stat padj"),
+        ("Control FDR T2D", "padj"),
+        ("TSS CDS UTR", "Length"),
+    ],
+)
+def test_part_of_a_programs_headings(tmp_path, samples, others):
+    header = ["gene", *samples.split(), *others.split()]
+    values = np.random.default_rng(0).random((9, len(header) - 1))
+    lines = [header, *([f"G{n}", *map(str, row)] for n, row in enumerate(values))]
+    (tmp_path / "t.csv").write_text("\n".join(map(",".join, lines)))
+    assert read_table(tmp_path / "t.csv").conditions == samples.split()
