@@ -1,7 +1,7 @@
 """k-means clustering of gene expression data. Start reading at gene.py, cluster.py, k_means.py."""
 
 import importlib
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from kmeans.cluster import Cluster
 from kmeans.engine.clustering import Clustering
@@ -15,6 +15,9 @@ from kmeans.formats.tables.table import Table
 from kmeans.formats.warning import InputWarning
 from kmeans.gene import Gene
 from kmeans.provided.errors import InputError
+
+if TYPE_CHECKING:
+    from kmeans.experiment.folder import analyze as analyze
 
 KMeans = FastKMeans
 
@@ -42,4 +45,4 @@ def __getattr__(name: str) -> Any:
     """`analyze` needs the analysis extra, so it is imported on first use."""
     if name != "analyze":
         raise AttributeError(f"module 'kmeans' has no attribute {name!r}")
-    return importlib.import_module("kmeans.figures.folder").analyze
+    return importlib.import_module("kmeans.experiment.folder").analyze

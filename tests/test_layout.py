@@ -13,7 +13,9 @@ LEVELS = [
     {"formats"},
     {"engine"},
     {"analysis"},
-    {"course", "figures"},
+    {"figures"},
+    {"report"},
+    {"course", "experiment"},
     {"cli"},
 ]
 LEVEL = {part: number for number, parts in enumerate(LEVELS) for part in parts}
@@ -45,12 +47,15 @@ def test_imports_point_down(module):
     part = module.split(".")[1]
     theirs = {name.split(".")[1] for name in imports(module) if name != "kmeans"}
     assert {other for other in theirs if LEVEL[other] > LEVEL[part]} == set()
-    assert {"course", "figures"} - (theirs | {part}) or part == "cli"
-    assert "kmeans" not in imports(module) or LEVEL[part] >= LEVEL["course"]
+    if part == "course":  # which runs on NumPy and Pillow alone
+        assert theirs.isdisjoint(["figures", "report", "experiment"])
+    assert "kmeans" not in imports(module) or LEVEL[part] >= LEVEL["report"]
 
 
 def test_there_is_no_import_cycle():
-    order = TopologicalSorter({module: imports(module) for module in FILES}).static_order()
+    graph = {module: imports(module) for module in FILES}
+    graph["kmeans"].remove("kmeans.experiment.folder")  # named there only for type checkers
+    order = TopologicalSorter(graph).static_order()
     assert set(order) == set(FILES)
 
 

@@ -1,11 +1,15 @@
 """The manual's commands run, say what it claims, and link to pages that exist."""
 
+import doctest
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
+from kmeans import analysis
 from kmeans.cli.commands import COMMANDS
 from kmeans.provided.listing import read_listing
 from tests.conftest import ROOT
@@ -63,3 +67,21 @@ def test_help_leads_with_the_assignment_and_a_typo_gets_a_suggestion(cli, refuse
 def test_a_file_named_like_a_command_needs_its_path(cli):
     Path("tree").write_text("a\t1\nb\t2\n")
     assert cli("./tree", 1, "euclidean", "x").out == "Cluster 1\na\nb\n"
+
+
+def test_mypy_accepts_every_example(tmp_path):
+    for page in [*PAGES, ROOT / "readme.txt"]:
+        examples = doctest.DocTestParser().get_examples(text_of(page))
+        (tmp_path / f"{page.stem.replace('-', '_')}_page.py").write_text(
+            "".join(example.source for example in examples), encoding="utf-8"
+        )
+    options = ["--config-file=", "--ignore-missing-imports", "--allow-redefinition"]
+    options += ["--follow-imports=silent", "--no-site-packages", f"--cache-dir={tmp_path}"]
+    command = [sys.executable, "-m", "mypy", *options, *tmp_path.glob("*.py")]
+    checked = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert checked.returncode == 0, checked.stdout
+
+
+def test_the_manual_places_every_name_of_analysis():
+    section = text_of(ROOT / "docs" / "python.md").partition("in the order of work")[2]
+    assert sorted(re.findall(r"`(\w+)`", section)) == analysis.__all__

@@ -1,10 +1,64 @@
-from kmeans.analysis.enrichment import *
+from kmeans.analysis.enrichment.comparison import compare_enrichment as compare_enrichment
+from kmeans.analysis.enrichment.gene_sets import GeneSets as GeneSets
+from kmeans.analysis.enrichment.organisms import gene_symbols as gene_symbols
+from kmeans.analysis.enrichment.organisms import yeast_gene_sets as yeast_gene_sets
+from kmeans.analysis.enrichment.sources import load_gene_sets as load_gene_sets
+from kmeans.analysis.enrichment.terms import best_terms as best_terms
+from kmeans.analysis.enrichment.terms import enrich as enrich
 from kmeans.analysis.fuzzy import estimate_fuzzifier as estimate_fuzzifier
 from kmeans.analysis.fuzzy import fuzzy_c_means as fuzzy_c_means
-from kmeans.analysis.motifs import *
-from kmeans.analysis.preparation import *
-from kmeans.analysis.summaries import *
-from kmeans.analysis.trees import *
-from kmeans.analysis.validation import *
+from kmeans.analysis.interpretation import interpret as interpret
+from kmeans.analysis.markers import marker_genes as marker_genes
+from kmeans.analysis.motifs.alignment import aligned_distances as aligned_distances
+from kmeans.analysis.motifs.alignment import closest_known as closest_known
+from kmeans.analysis.motifs.discovery import MotifFinder as MotifFinder
+from kmeans.analysis.motifs.divergence import js_divergence as js_divergence
+from kmeans.analysis.motifs.divergence import kl_divergence as kl_divergence
+from kmeans.analysis.motifs.divergence import motif_distances as motif_distances
+from kmeans.analysis.motifs.families import consensus_label as consensus_label
+from kmeans.analysis.motifs.families import group_motifs as group_motifs
+from kmeans.analysis.motifs.search import find_motifs as find_motifs
+from kmeans.analysis.peaks import ordered_by_peak as ordered_by_peak
+from kmeans.analysis.preparation.description import describe as describe
+from kmeans.analysis.preparation.kinds import value_kind as value_kind
+from kmeans.analysis.preparation.linear_models import changing as changing
+from kmeans.analysis.preparation.linear_models import moderated_f_test as moderated_f_test
+from kmeans.analysis.preparation.linear_models import remove_batch as remove_batch
+from kmeans.analysis.preparation.listed_genes import keep_listed as keep_listed
+from kmeans.analysis.preparation.normalization import normalize as normalize
+from kmeans.analysis.preparation.normalization import size_factors as size_factors
+from kmeans.analysis.preparation.normalization import vst as vst
+from kmeans.analysis.preparation.pipeline import Prepared as Prepared
+from kmeans.analysis.preparation.pipeline import prepare as prepare
+from kmeans.analysis.preparation.quality import drop_shallow as drop_shallow
+from kmeans.analysis.preparation.quality import suspect_samples as suspect_samples
+from kmeans.analysis.preparation.replicates import combine as combine
+from kmeans.analysis.preparation.samples import annotate as annotate
+from kmeans.analysis.preparation.samples import average as average
+from kmeans.analysis.preparation.steps import center as center
+from kmeans.analysis.preparation.steps import drop_conditions as drop_conditions
+from kmeans.analysis.preparation.steps import drop_low as drop_low
+from kmeans.analysis.preparation.steps import floor as floor
+from kmeans.analysis.preparation.steps import log2 as log2
+from kmeans.analysis.preparation.steps import min_change as min_change
+from kmeans.analysis.preparation.steps import min_expression as min_expression
+from kmeans.analysis.preparation.steps import sample as sample
+from kmeans.analysis.preparation.steps import top as top
+from kmeans.analysis.preparation.steps import transpose as transpose
+from kmeans.analysis.preparation.steps import zscore as zscore
+from kmeans.analysis.summaries.projections import project as project
+from kmeans.analysis.trees.clusters import TreeClustering as TreeClustering
+from kmeans.analysis.trees.clusters import tree_clusters as tree_clusters
+from kmeans.analysis.trees.hierarchy import cut as cut
+from kmeans.analysis.trees.hierarchy import leaf_order as leaf_order
+from kmeans.analysis.trees.hierarchy import linkage as linkage
+from kmeans.analysis.validation.agreement import adjusted_rand_index as adjusted_rand_index
+from kmeans.analysis.validation.agreement import cocluster_index as cocluster_index
+from kmeans.analysis.validation.assessment import validate as validate
+from kmeans.analysis.validation.choice_of_k import choose_k as choose_k
+from kmeans.analysis.validation.choice_of_k import elbow as elbow
+from kmeans.analysis.validation.resampling import prediction_strength as prediction_strength
+from kmeans.analysis.validation.resampling import stability as stability
+from kmeans.analysis.validation.silhouettes import silhouette as silhouette
 from kmeans.engine.partition import assign as assign
 from kmeans.engine.partition import centroids as centroids

@@ -122,7 +122,7 @@ def fuzzy_c_means(
         {"fuzzifier": m, "seed": start.parameters["seed"]},
         iterations=rounds,
         stop_reason="converged" if converged else "max-iterations",
-        given_centroids=means,
+        given_centroids=dict(enumerate(means)),
         gene_memberships=shares.T,
     )
 

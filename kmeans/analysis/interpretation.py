@@ -7,8 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
+from kmeans.analysis.enrichment.gene_sets import GeneSets
 from kmeans.analysis.enrichment.hypergeometric import SIGNIFICANCE_LEVEL
-from kmeans.analysis.enrichment.named_clusters import ClustersLike, named_clusters
+from kmeans.analysis.enrichment.named_clusters import ClustersLike, NamedClusters, named_clusters
 from kmeans.analysis.enrichment.organisms import YEAST, recognise
 from kmeans.analysis.enrichment.sources import GeneSetsLike, gene_sets_for
 from kmeans.analysis.enrichment.terms import COLUMNS, EnrichedTerm, Enrichment, best_terms
@@ -141,15 +142,23 @@ def interpret(
     if (sets := gene_sets_for(listed, gene_sets)) is None:
         return None
     try:
-        within = Enrichment(listed, sets, "listing")
+        tests = two_backgrounds(listed, sets, background)
     except InputError:
         if gene_sets is None:  # nobody asked for terms, and these genes have none
             return None
         raise
-    tests = {SETS_APART: within} if within.background == "listing" else {}
-    tests[RICH_IN] = Enrichment(listed, sets, "genome" if background is None else background)
     is_yeast = motifs and recognise(listed) is YEAST
     return Interpretation(tests, _best_motifs(listed, seed) if is_yeast else None, seed)
+
+
+def two_backgrounds(
+    listed: NamedClusters, sets: GeneSets, background: ClustersLike = None
+) -> dict[str, Enrichment]:
+    """`Interpretation.tests`. Against each other alone, clusters would hide what they share."""
+    within = Enrichment(listed, sets, "listing")
+    tests = {SETS_APART: within} if within.background == "listing" else {}
+    tests[RICH_IN] = Enrichment(listed, sets, "genome" if background is None else background)
+    return tests
 
 
 def _best_motifs(clusters: ClustersLike, seed: int) -> list[Motif | None] | None:

@@ -41,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from kmeans.figures.folder import analyze
+    from kmeans.experiment.folder import analyze
 
     folder = saving.folder(args.output)
     own = {name: getattr(args, name) for name in OWN_OPTIONS}

@@ -18,6 +18,7 @@ from kmeans.analysis.enrichment.hypergeometric import SIGNIFICANCE_LEVEL, format
 from kmeans.analysis.enrichment.named_clusters import named_clusters
 from kmeans.analysis.enrichment.sources import gene_sets_for
 from kmeans.analysis.enrichment.terms import EnrichedTerm, Enrichment, best_terms, enrich
+from kmeans.analysis.interpretation import two_backgrounds
 from kmeans.cli import console, gene_sets, inputs, options, saving
 from kmeans.provided.errors import InputError, plural, some
 
@@ -57,12 +58,12 @@ def run(args: argparse.Namespace) -> int:
             both = compare_enrichment(listed, second, sets, args.background)
             notes, text, tsv = both.notes, _side_by_side(both, args.top), both.to_tsv()
         else:
-            result = enrich(listed, sets, args.background)
-            # Against each other, clusters that share a function show nothing of it.
-            also_genome = args.background is None and result.background == "listing"
-            shown = [result, enrich(listed, sets, "genome")] if also_genome else [result]
-            notes, text = result.notes, _overview(shown, args.top)
-            tsv = result.to_tsv(advance) if path else ""
+            if args.background is None:
+                shown = list(two_backgrounds(listed, sets).values())
+            else:
+                shown = [enrich(listed, sets, args.background)]
+            notes, text = shown[0].notes, _overview(shown, args.top)
+            tsv = shown[0].to_tsv(advance) if path else ""
         console.say("\n".join(notes))
         if path:
             outputs.write(path, tsv)

@@ -92,20 +92,8 @@ def view_options(args: argparse.Namespace) -> dict[str, Any]:
 def run(args: argparse.Namespace) -> int:
     from kmeans.figures.style import figure_bytes, figure_format
 
-    settings = {name: getattr(args, name) for name in ("conditions", "genes", "method", "seed")}
-    settings["gene_sets"] = gene_sets.from_options(args)
-    settings = {name: value for name, value in settings.items() if value is not None}
-    for name in settings | view_options(args):
-        if args.kind not in _KINDS_WITH.get(name, KINDS):
-            what = "terms are" if name == "gene_sets" else f"`{name}` is"
-            raise InputError(f"{what} for {', '.join(_KINDS_WITH[name])}, not {args.kind}")
-    needs_clusters = args.kind == "overview" or args.method == "lda" or args.clusters or args.names
-    if needs_clusters and not args.listing:
-        raise InputError("this figure needs clusters; after FILE, give a listing of them")
-    if args.clusters:
-        settings["clusters"] = parse_ranges(args.clusters, "clusters", 1_000_000, smallest=0)
+    settings = _settings(args)
     args.metric = args.metric or parse_standard_name(args.listing or "")[0] or "euclidean"
-
     with saving.outputs_for(args, args.listing, args.samples, *gene_sets.paths(args)) as outputs:
         path = saving.file(outputs, args.output, args.file, f"_{args.kind}.png")
         suffix = "png" if path == "-" else figure_format(path)
@@ -115,12 +103,28 @@ def run(args: argparse.Namespace) -> int:
             source = source.named(args.names or {})
         with console.progress("drawing"):
             draw = getattr(figures, args.kind)
-            figure = draw(
-                source, metric=args.metric, size=args.size, **settings, **view_options(args)
-            )
+            figure = draw(source, metric=args.metric, size=args.size, **settings)
             outputs.write(path, figure_bytes(figure, suffix, args.dpi))
     console.say_written(outputs.written)
     return 0
+
+
+def _settings(args: argparse.Namespace) -> dict[str, Any]:
+    """The options that were given, as arguments of the function that draws this kind."""
+    given = {name: getattr(args, name) for name in ("conditions", "genes", "method", "seed")}
+    given["gene_sets"] = gene_sets.from_options(args)
+    settings = {name: value for name, value in given.items() if value is not None}
+    settings |= view_options(args)
+    for name in settings:
+        if args.kind not in _KINDS_WITH.get(name, KINDS):
+            what = "terms are" if name == "gene_sets" else f"`{name}` is"
+            raise InputError(f"{what} for {', '.join(_KINDS_WITH[name])}, not {args.kind}")
+    needs_clusters = args.kind == "overview" or args.method == "lda" or args.clusters or args.names
+    if needs_clusters and not args.listing:
+        raise InputError("this figure needs clusters; after FILE, give a listing of them")
+    if args.clusters:
+        settings["clusters"] = parse_ranges(args.clusters, "clusters", 1_000_000, smallest=0)
+    return settings
 
 
 def _names(text: str) -> list[str]:

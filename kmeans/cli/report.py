@@ -18,8 +18,6 @@ from functools import partial
 from typing import Any
 
 from kmeans.analysis.preparation.kinds import advice
-from kmeans.analysis.summaries.findings import explain
-from kmeans.analysis.summaries.provenance import maker_of
 from kmeans.cli import console, gene_sets, inputs, options, plot, sample_sheet, saving
 from kmeans.engine.clustering import Clustering
 from kmeans.engine.dataset import Dataset
@@ -27,6 +25,8 @@ from kmeans.engine.find import find_clusters
 from kmeans.formats.results.clusters import parse_standard_name
 from kmeans.formats.samples import sample_for
 from kmeans.provided.errors import InputError, plural
+from kmeans.report.findings import explain
+from kmeans.report.provenance import maker_of
 
 PROGRAM = "python -m kmeans report"
 
@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _page(args: argparse.Namespace, stem: str) -> str:
-    from kmeans.figures.html_report import check_size, report
+    from kmeans.report.page import check_size, report
 
     terms = gene_sets.from_options(args)
     data = inputs.load_input(args, lambda table: sample_sheet.apply(table, args))

@@ -84,22 +84,9 @@ def compare_listings(
     'same clusters, renumbered'
     """
     first, second = parse_listing(expected, sources[0]), parse_listing(actual, sources[1])
-    before, after = _numbers(first), _numbers(second)
-    shared = [name for name in before if name in after]
-    partner = _partners(Counter((before[name], after[name]) for name in shared))
-    moved = [name for name in shared if partner.get(before[name]) != after[name]]
-    a, b = (np.array([side[name] - 1 for name in shared], np.intp) for side in (before, after))
-    facts: dict[str, Any] = {
-        "moved": [{"gene": name, "from": before[name], "to": after[name]} for name in moved],
-        "missing": [name for name in before if name not in after],
-        "extra": [name for name in after if name not in before],
-        "repeated": sorted(_repeats(first) ^ _repeats(second)),
-        "matches": {str(old): new for old, new in sorted(partner.items()) if old},
-        "cocluster_index": cocluster_index(a, b) if shared else None,
-        "adjusted_rand_index": adjusted_rand_index(a, b) if shared else None,
-    }
-    lines = []
-    if shared:
+    pairing = _Pairing(first, second)
+    facts, lines = pairing.facts(), []
+    if pairing.shared:
         lines.append(
             f"co-clustering index {facts['cocluster_index']:.6f}, "
             f"adjusted Rand index {facts['adjusted_rand_index']:.6f}"
@@ -107,31 +94,63 @@ def compare_listings(
     if expected.split() == actual.split() and first[:2] == second[:2]:
         return Comparison(IDENTICAL, IDENTICAL, lines, facts)
     if _groups(first) == _groups(second):
-        renumbered = [f"{old} -> {new}" for old, new in sorted(partner.items()) if old != new]
-        is_reordered = sorted(filter(None, first.clusters)) != sorted(filter(None, second.clusters))
-        how = list(compress(["renumbered", "reordered"], [renumbered, is_reordered]))
-        lines += _listed("expected -> actual", renumbered)
-        summary = f"same clusters, {' and '.join(how) or 'under other headings'}"
-        return Comparison(SAME, summary, lines, facts)
+        return _same_clusters(pairing, lines, facts)
+    return _different_clusters(pairing, lines, facts)
 
+
+class _Pairing:
+    """Two listings, with each cluster of the first paired with one of the second if it can be."""
+
+    def __init__(self, first: Listing, second: Listing) -> None:
+        self.first, self.second = first, second
+        self.before, self.after = _numbers(first), _numbers(second)
+        self.shared = [name for name in self.before if name in self.after]
+        old, new = ([side[name] for name in self.shared] for side in (self.before, self.after))
+        self.partner = _partners(Counter(zip(old, new)))
+        self.moved = [name for name, a, b in zip(self.shared, old, new) if self.partner.get(a) != b]
+        self.labels = np.array(old, np.intp) - 1, np.array(new, np.intp) - 1
+
+    def facts(self) -> dict[str, Any]:
+        before, after = self.before, self.after
+        return {
+            "moved": [
+                {"gene": each, "from": before[each], "to": after[each]} for each in self.moved
+            ],
+            "missing": [name for name in before if name not in after],
+            "extra": [name for name in after if name not in before],
+            "repeated": sorted(_repeats(self.first) ^ _repeats(self.second)),
+            "matches": {str(old): new for old, new in sorted(self.partner.items()) if old},
+            "cocluster_index": cocluster_index(*self.labels) if self.shared else None,
+            "adjusted_rand_index": adjusted_rand_index(*self.labels) if self.shared else None,
+        }
+
+    def move_of(self, name: str) -> str:
+        actual, proper = self.after[name], self.partner.get(self.before[name])
+        return f"{name} (in {actual})" if proper is None else f"{name} (in {actual}, not {proper})"
+
+
+def _same_clusters(pairing: _Pairing, lines: list[str], facts: dict[str, Any]) -> Comparison:
+    renumbered = [f"{old} -> {new}" for old, new in sorted(pairing.partner.items()) if old != new]
+    first, second = (sorted(filter(None, x.clusters)) for x in (pairing.first, pairing.second))
+    how = list(compress(["renumbered", "reordered"], [renumbered, first != second]))
+    summary = f"same clusters, {' and '.join(how) or 'under other headings'}"
+    return Comparison(SAME, summary, lines + _listed("expected -> actual", renumbered), facts)
+
+
+def _different_clusters(pairing: _Pairing, lines: list[str], facts: dict[str, Any]) -> Comparison:
     listed = {
-        "moved": [_move(name, after[name], partner.get(before[name])) for name in moved],
+        "moved": list(map(pairing.move_of, pairing.moved)),
         **{kind: facts[kind] for kind in ("missing", "extra", "repeated")},
     }
     pairs = [f"{old} -> {new}" for old, new in facts["matches"].items()]
     for title, items in {"clusters paired, expected -> actual": pairs, **listed}.items():
         lines += _listed(title, items)
-    shape = len(first.clusters), len(second.clusters)
-    if shared and shape[0] * shape[1] <= MAX_TABLE_CELLS:
-        lines += _overlap(contingency(a, b, shape), first, facts)
+    shape = len(pairing.first.clusters), len(pairing.second.clusters)
+    if pairing.shared and shape[0] * shape[1] <= MAX_TABLE_CELLS:
+        lines += _overlap(contingency(*pairing.labels, shape), pairing.first, facts)
     counts = [f"{len(names)} {kind}" for kind, names in listed.items() if names]
-    return Comparison(
-        DIFFERENT, f"different: {', '.join(counts) or 'repeats differ'}", lines, facts
-    )
-
-
-def _move(name: str, actual: int, proper: int | None) -> str:
-    return f"{name} (in {actual})" if proper is None else f"{name} (in {actual}, not {proper})"
+    summary = f"different: {', '.join(counts) or 'repeats differ'}"
+    return Comparison(DIFFERENT, summary, lines, facts)
 
 
 def _numbers(listing: Listing) -> dict[str, int]:
@@ -266,12 +285,16 @@ def _compare_folders(expected: Path, actual: Path) -> Comparison:
             for old, new in result.facts["matches"].items():
                 twin = f"{stem}_{new - 1 + theirs}.jpg"
                 twins[f"{stem}_{int(old) - 1 + ours}.jpg"] = twin, listing.clusters[int(old) - 1]
+    extra = sorted(found[key].name for key in unused if _is_result(key, found[key]))
+    return _of_all_files(results, extra, actual)
 
+
+def _of_all_files(results: dict[str, Comparison], extra: list[str], actual: Path) -> Comparison:
+    """The worst of the files' verdicts, with a line for each."""
     lines = []
     for name, result in sorted(results.items()):
         lines.append(f"{name}: {result.summary}")
         lines += [f"    {line}" for line in result.lines if result.verdict != IDENTICAL]
-    extra = sorted(found[key].name for key in unused if _is_result(key, found[key]))
     lines += _listed(f"only in {actual}, and not compared", extra)
     tally = Counter(result.verdict for result in results.values())
     verdict = max(tally, key=VERDICTS.index)

@@ -52,6 +52,7 @@ class Clustering:
         iterations: The number of rounds, of which the last changed nothing.
         stop_reason: "converged", "cycle", "tolerance", "max-iterations", or a watch's own.
         times_found: How many of the restarts ended with this grouping.
+        given_centroids: By label, those that are not plain means, such as medoids.
     """
 
     data: Dataset
@@ -65,7 +66,7 @@ class Clustering:
     iterations: int | None = None
     stop_reason: str | None = None
     times_found: int = 1
-    given_centroids: Floats | None = None  # K x conditions; NaN where a centroid is the plain mean
+    given_centroids: Mapping[int, Floats] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "numbers", tuple(self.numbers or range(1, self.k + 1)))
@@ -162,9 +163,7 @@ class Clustering:
 
     @cached_property
     def _centroids(self) -> Floats:
-        unknown = np.full((self.k, self.data.values.shape[1]), np.nan)
-        given = unknown if self.given_centroids is None else self.given_centroids
-        return self.points.centroids(self.gene_labels, given)
+        return self.points.centroids(self.gene_labels, self.k, self.given_centroids)
 
     @property
     def distances(self) -> Floats:
@@ -183,7 +182,7 @@ class Clustering:
     @cached_property
     def clusters(self) -> list[Cluster]:
         """The clusters as sets of Genes. Changing one changes nothing else."""
-        is_plain = self.given_centroids is None and not get_metric(self.metric).standardizes
+        is_plain = not self.given_centroids and not get_metric(self.metric).standardizes
         centroids = (
             [None] * self.k
             if is_plain
@@ -219,7 +218,11 @@ class Clustering:
             gene_labels=order.argsort().take(self.gene_labels),
             numbers=(),
             names=[self.names[label] for label in order],
-            given_centroids=None if self.given_centroids is None else self.given_centroids[order],
+            given_centroids={
+                new: self.given_centroids[old]
+                for new, old in enumerate(order)
+                if old in self.given_centroids
+            },
         )
 
     def named(self: Self, names: Mapping[int, str]) -> Self:
@@ -349,3 +352,14 @@ def as_clustering(source: Any, labels: Any = None, metric: str | None = None) ->
         return found
     matched = GeneLabels(found.gene_labels, found.numbers, found.names)
     return Clustering._from_matched(found.data, matched, metric, "labels", {})
+
+
+def clustering_or_table(source: Any, labels: Any, metric: str | None) -> tuple[Clustering, bool]:
+    """The source's Clustering and True; or, for a table alone, one of a single group and False."""
+    if labels is not None or isinstance(getattr(source, "clustering", source), Clustering):
+        return as_clustering(source, labels, metric), True
+    chosen = get_metric(metric or "euclidean")
+    if isinstance(getattr(source, "data", None), Dataset):  # a KMeans that has not run
+        source = source.data
+    data = load_dataset(source, metric=chosen)
+    return Clustering(data, np.zeros(len(data), np.intp), 1, chosen.name), False

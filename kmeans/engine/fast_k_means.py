@@ -125,7 +125,7 @@ class FastKMeans(KMeans):
 
         self.labels = self.data.label_input_rows(labels_of(self.data))
         data = data.without(labels_of(data) < 0, "are in no cluster")
-        centroids = np.array([cluster.centroid().values for cluster in clusters])
+        centroids = {label: cluster.centroid().values for label, cluster in enumerate(clusters)}
         self.clustering = Clustering(
             data, labels_of(data), len(clusters), chosen.name, given_centroids=centroids
         )

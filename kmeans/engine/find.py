@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from typing import Any
 
 import numpy as np
 
@@ -71,22 +70,34 @@ def find_clusters(
         iterations=run.iterations,
         stop_reason=run.stop_reason,
         times_found=run.times_found,
-        given_centroids=None if np.isnan(run.given[:, 0]).all() else run.given,
+        given_centroids=run.given_centroids,
     )
 
 
-def command_options(metric: str, **given: Any) -> RunOptions:
-    """The main command's options, with its defaults for those that are None or not given.
+def command_options(
+    metric: str,
+    *,
+    init: str | None = None,
+    seed: int | None = None,
+    restarts: int | None = None,
+    tolerance: float | None = None,
+    max_iterations: int | None = None,
+    centroid: str | None = None,
+) -> RunOptions:
+    """The main command's options, with its defaults for those that are None.
 
     The course's metrics start from the first K genes. The others are no part of the assignment,
     and get the best of 10 plus-plus runs with seed 0.
     """
-    chosen = {name: value for name, value in given.items() if value is not None}
-    if get_metric(metric).name not in COURSE_METRICS and "init" not in chosen:
-        chosen = {"init": "plus-plus", "restarts": RESTARTS, "seed": 0} | chosen
-    elif chosen.get("restarts", 1) != 1:
-        chosen.setdefault("init", "plus-plus")
-    return RunOptions(**chosen).checked()
+    if init is None and get_metric(metric).name not in COURSE_METRICS:
+        init = "plus-plus"
+        restarts = RESTARTS if restarts is None else restarts
+        seed = 0 if seed is None else seed
+    restarts = 1 if restarts is None else restarts
+    if init is None:
+        init = "first" if restarts == 1 else "plus-plus"
+    centroid = "mean" if centroid is None else centroid
+    return RunOptions(init, seed, restarts, tolerance, max_iterations, centroid).checked()
 
 
 def run_assignment(
@@ -94,17 +105,32 @@ def run_assignment(
     k: int,
     metric: str,
     *,
+    init: str | None = None,
+    seed: int | None = None,
+    restarts: int | None = None,
+    tolerance: float | None = None,
+    max_iterations: int | None = None,
+    centroid: str | None = None,
+    missing: str | None = None,
     watch: Watch | None = None,
     progress: Progress = silent,
-    **options: Any,
 ) -> Clustering:
     """Cluster as the main command does: on the three classes where they suit, or on the engine.
 
     The two give the same result. The arguments are those of `find_clusters`, with the defaults of
     `command_options`.
     """
-    dataset = load_dataset(data, options.pop("missing", None), get_metric(metric))
-    metric, settings = get_metric(metric).name, command_options(metric, **options)
+    dataset = load_dataset(data, missing, get_metric(metric))
+    metric = get_metric(metric).name
+    settings = command_options(
+        metric,
+        init=init,
+        seed=seed,
+        restarts=restarts,
+        tolerance=tolerance,
+        max_iterations=max_iterations,
+        centroid=centroid,
+    )
     dataset.check_k(k)
     k = int(k)
     if watch or not suits_the_classes(dataset, k, metric, settings):
@@ -115,10 +141,7 @@ def run_assignment(
     kmeans = KMeans(zip(dataset.names, dataset.values))
     clusters = kmeans.perform_clustering(k, metric, settings.init, settings.seed)
     label_of = {gene.name: label for label, cluster in enumerate(clusters) for gene in cluster}
-    kept = np.full((k, dataset.values.shape[1]), np.nan)
-    for label, cluster in enumerate(clusters):
-        if not cluster:
-            kept[label] = cluster.centroid().values
+    kept = {label: each.centroid().values for label, each in enumerate(clusters) if not each}
     return Clustering(
         dataset,
         np.array([label_of[name] for name in dataset.names], np.intp),
@@ -128,7 +151,7 @@ def run_assignment(
         settings._asdict(),
         iterations=kmeans.iterations,
         stop_reason=kmeans.stop_reason,
-        given_centroids=None if all(clusters) else kept,
+        given_centroids=kept,
     )
 
 

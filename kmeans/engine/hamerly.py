@@ -66,7 +66,7 @@ class HamerlyBounds:
         return np.asarray(np.minimum(moves + longest, second + longest), np.float32)
 
     def _gaps_of(self, scores: Scores, nearest: Labels, lengths: Scores) -> Scores:
-        """Lower bounds on the gaps, which are not positive for close calls. Spoils `scores`."""
+        """Lower bounds on the gaps, which are not positive for close calls. Overwrites `scores`."""
         cells = np.arange(len(nearest)) + nearest.astype(np.intp) * len(nearest)
         own = scores.take(cells) * (1 + self._search.margin) - lengths
         scores.ravel()[cells] = np.inf

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import numpy as np
-from numpy.typing import NDArray
 
-from kmeans.provided.arrays import Bools, Floats, Ints, max_abs, row_blocks
+from kmeans.provided.arrays import Bools, Floats, Ints, row_blocks
 
 NEIGHBOURS = 10
 MAX_DONORS = 3000  # so that the cost grows with the table, not with its square
-SHORTLIST = 24
-DONORS_PER_GROUP = 12
+SHORTLIST = 24  # donors whose distances are worked out by the direct formula
 
 
 def fill_missing(values: Floats) -> Floats:
@@ -24,20 +22,18 @@ def fill_missing(values: Floats) -> Floats:
         return fill_missing(values * 2.0**400) / 2.0**400
     filled = values.copy()
     donors = _Donors(values)
-    needy = np.flatnonzero(np.isnan(values).any(axis=1))
+    incomplete = np.flatnonzero(np.isnan(values).any(axis=1))
     width = max(len(donors.values), SHORTLIST * values.shape[1])
-    if len(donors.values) == MAX_DONORS:
-        for block in row_blocks(len(needy), width, 1 << 20):
-            filled[needy[block]] = donors.complete_quickly(values[needy[block]])
-        needy = np.flatnonzero(np.isnan(filled).any(axis=1))
-    for block in row_blocks(len(needy), width, 1 << 19):
-        filled[needy[block]] = donors.complete(values[needy[block]])
+    for block in row_blocks(len(incomplete), width, 1 << 19):
+        filled[incomplete[block]] = donors.complete(values[incomplete[block]])
     for column in np.flatnonzero(np.isnan(filled).any(axis=0)):
         filled[np.isnan(filled[:, column]), column] = np.nanmean(values[:, column])
     return filled
 
 
 class _Donors:
+    """The genes from which cells are filled: all, or an even spread of a large table's."""
+
     def __init__(self, values: Floats) -> None:
         spread = np.linspace(0, len(values) - 1, min(len(values), MAX_DONORS))
         self.values = values[spread.round().astype(np.intp)]
@@ -48,34 +44,9 @@ class _Donors:
         centred = np.nan_to_num(self.values - self._centre)
         self._weights = self._present.astype(np.float64)
         self._terms = np.hstack([self._weights, -2 * centred, centred**2])
-        self._scale = max_abs(centred) or 1.0
-        # Shrinking the squares by this much outweighs all rounding in single precision.
-        self._shrink = 1 - 4 * (values.shape[1] + 4) * float(np.finfo(np.float32).eps)
-        scaled = centred / self._scale
-        terms = np.hstack([self._weights, -2 * scaled, self._shrink * scaled**2])
-        self._single_terms = terms.T.astype(np.float32, order="C")
-
-    def complete_quickly(self, genes: Floats) -> Floats:
-        """As `complete`, from lower bounds in single precision; NaN where they leave a doubt."""
-        present = ~np.isnan(genes)
-        with np.errstate(all="ignore"):
-            scaled = np.where(present, (genes - self._centre) / self._scale, 0)
-            terms = np.hstack([self._shrink * scaled**2, scaled, present]).astype(np.float32)
-            bounds: NDArray[np.float32] = terms @ self._single_terms
-            bounds /= terms[:, -genes.shape[1] :] @ self._single_terms[: genes.shape[1]]
-            shortlist = _smallest(bounds)
-            # Every other donor is at least this far, unless the squares overflowed.
-            cutoff = np.take_along_axis(bounds, shortlist, 1).max(axis=1, keepdims=True)
-            cutoff = np.sqrt(cutoff.astype(np.float64) - 1e-30) * self._scale
-        cutoff[np.abs(scaled).max(axis=1) > 1e10] = 0
-        nearest, distances = self._in_order(genes, shortlist)
-        distances[~(distances < cutoff)] = np.nan
-        rows, columns = np.nonzero(~present)
-        estimates, used = self._average(nearest[rows], distances[rows], columns)
-        genes[rows, columns] = np.where(used == NEIGHBOURS, estimates, np.nan)
-        return genes
 
     def complete(self, genes: Floats) -> Floats:
+        """These rows with their cells filled; NaN where no donor has the condition."""
         present = ~np.isnan(genes)
         rough = self._rough_distances(genes, present)
         nearest, distances = self._shortlist(genes, rough)
@@ -128,13 +99,3 @@ class _Donors:
             weights = np.where(identical.any(axis=1, keepdims=True), identical, weights)
             weights /= weights.sum(axis=1, keepdims=True)
         return (weights * np.nan_to_num(offers)).sum(axis=1), giving.sum(axis=1)
-
-
-def _smallest(bounds: NDArray[np.float32]) -> Ints:
-    """Each row's SHORTLIST smallest columns. They lie in the groups with the smallest minima."""
-    minima = np.fmin.reduce(bounds.reshape(len(bounds), DONORS_PER_GROUP, -1), axis=1)
-    groups = np.argpartition(minima, SHORTLIST, axis=1)[:, :SHORTLIST]
-    starts = np.arange(DONORS_PER_GROUP) * minima.shape[1]
-    columns = (groups[:, None] + starts[:, None]).reshape(len(bounds), -1)
-    best = np.argpartition(np.take_along_axis(bounds, columns, 1), SHORTLIST, axis=1)
-    return np.take_along_axis(columns, best[:, :SHORTLIST], 1)

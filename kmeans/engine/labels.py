@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import compress
+from itertools import chain, compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,31 +41,41 @@ def match_labels(data: Dataset, labels: Any) -> GeneLabels:
 
 def match_listing(data: Dataset, listing: Listing, source: str, may_omit: bool) -> GeneLabels:
     """Unless `may_omit`, a gene that is not listed means that this is the wrong table."""
-    pairs = [(name, label) for label, names in enumerate(listing.clusters) for name in names]
-    pairs += [(name, -1) for name in listing.unclustered]
-    label_of, known = dict(pairs), {*data.names, *data.unclustered}
-    times_listed = Counter(name for name, _ in pairs)
-    left_out = data.table.values[list(data.unclustered_rows)]
-    lacks_values = np.isnan(left_out).any(axis=1) & ~(is_flat(left_out) & data.for_shapes)
+    label_of = dict.fromkeys(listing.unclustered, -1)
+    for label, names in enumerate(listing.clusters):
+        label_of |= dict.fromkeys(names, label)
     unlisted = [] if may_omit else [name for name in data.names if name not in label_of]
-    faults = {
-        "listed more than once": [name for name, times in times_listed.items() if times > 1],
-        f"not in {data.table.source}": [name for name in label_of if name not in known],
-        f"of {data.table.source} not listed": unlisted,
-        "in a cluster but lacking values": [
-            name for name in compress(data.unclustered, lacks_values) if label_of.get(name, -1) >= 0
-        ],
-    }
-    found = [f"{plural(len(n), 'gene')} {fault} ({some(n)})" for fault, n in faults.items() if n]
-    if found:
+    if faults := _listing_faults(data, listing, label_of, unlisted):
         other_way = f", or list genes to leave out under {NOT_CLUSTERED!r}" if unlisted else ""
         raise InputError(
-            f"{source} has {' and '.join(found)}; give the table that this listing was made from, "
+            f"{source} has {' and '.join(faults)}; give the table that this listing was made from, "
             f"with the same options{other_way}"
         )
     k = len(listing.clusters)
     labels = np.array([label_of.get(name, -1) for name in data.names], np.intp)
     return GeneLabels(labels, listing.numbers or range(1, k + 1), listing.names or [""] * k)
+
+
+def _listing_faults(
+    data: Dataset, listing: Listing, label_of: dict[str, int], unlisted: list[str]
+) -> list[str]:
+    times_listed = Counter(chain(*listing.clusters, listing.unclustered))
+    known = {*data.names, *data.unclustered}
+    left_out = data.table.values[list(data.unclustered_rows)]
+    lacks_values = np.isnan(left_out).any(axis=1) & ~(is_flat(left_out) & data.for_shapes)
+    genes_by_fault = {
+        "listed more than once": [name for name, times in times_listed.items() if times > 1],
+        f"not in {data.table.source}": [name for name in times_listed if name not in known],
+        f"of {data.table.source} not listed": unlisted,
+        "in a cluster but lacking values": [
+            name for name in compress(data.unclustered, lacks_values) if label_of.get(name, -1) >= 0
+        ],
+    }
+    return [
+        f"{plural(len(genes), 'gene')} {fault} ({some(genes)})"
+        for fault, genes in genes_by_fault.items()
+        if genes
+    ]
 
 
 def _match_frame(data: Dataset, frame: Any) -> GeneLabels:
@@ -86,19 +96,26 @@ def _by_name(data: Dataset, keys: list[Any], labels: Any) -> Any:
     if names == list(data.table.names):  # which may repeat
         return np.array(labels, object)
     label_of = dict(zip(names, labels))
-    absent = [name for name in data.names if name not in label_of]
-    if absent:  # the keys may be a DataFrame's row numbers, in any order
-        index, count = data.table.input_index, len(data.gene_of_row)
-        rows = list(map(str, range(max(count, len(keys))) if index is None else index.tolist()))
-        if names == rows:
-            return np.array(labels, object)
-        if len(label_of) == len(keys) and len(rows) == count and set(rows) <= set(names):
-            return np.array([label_of[row] for row in rows], object)
+    if absent := [name for name in data.names if name not in label_of]:
+        if (by_row := _by_row_number(data, names, labels)) is not None:
+            return by_row
         raise InputError(f"there is no label for {plural(len(absent), 'gene')} ({some(absent)})")
     for name, label in zip(names, labels):
         if label is not label_of[name] and label != label_of[name]:
             raise InputError(f"{name} has two labels; give each gene a name of its own")
     return np.array([label_of[name] for name in data.names], object)
+
+
+def _by_row_number(data: Dataset, keys: list[str], labels: Any) -> Any:
+    """A label for each input row, if the keys are a DataFrame's row numbers in any order."""
+    index, count = data.table.input_index, len(data.gene_of_row)
+    rows = list(map(str, range(max(count, len(keys))) if index is None else index.tolist()))
+    if keys == rows:
+        return np.array(labels, object)
+    label_of = dict(zip(keys, labels))
+    if len(label_of) == len(keys) and len(rows) == count and set(rows) <= set(keys):
+        return np.array([label_of[row] for row in rows], object)
+    return None
 
 
 def _numbered(labels: Any, rows: int) -> GeneLabels:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from kmeans.engine.hamerly import HamerlyBounds
-from kmeans.engine.means import TAGS, Labels, centroid_of
+from kmeans.engine.means import ClusterSums, Labels, centroid_of
 from kmeans.engine.metrics import Euclidean, Metric
 from kmeans.engine.nearest import CloseCalls
 from kmeans.engine.points import Points
@@ -19,14 +19,19 @@ from kmeans.provided.ties import tie_limit
 class Lloyd:
     """Runs that advance together, and so share the fixed cost of a round.
 
-    `labels` is runs x genes. `given` is runs x K x conditions: the centroids that are not means of
-    genes, such as the starts and those that empty clusters keep, and NaN for all others.
+    Attributes:
+        labels: Runs x genes. Before the first round every label is K, which is no cluster.
+        sums: Runs x K, from which the means follow.
+        has_given: Runs x K: whether a centroid is not the mean of its genes, as the starts and
+            those that empty clusters keep are not.
+        given: Runs x K x conditions: those centroids.
     """
 
     def __init__(self, points: Points, starts: Floats, refills: bool = False) -> None:
         """With `refills`, an empty cluster starts again from the gene that fits its own worst."""
         runs, self.k, _ = starts.shape
         self.points, self.given = points, starts.copy()
+        self.has_given: Bools = np.ones((runs, self.k), bool)
         self.labels = np.full((runs, len(points)), self.k, np.min_scalar_type(self.k))
         self.sums = points.fixed_point.empty_sums(runs, self.k)
         self._any_given, self._refills = True, refills
@@ -48,46 +53,48 @@ class Lloyd:
 
     def update_given(self, previous: Labels) -> None:
         """A cluster that has just lost all its genes keeps their centroid."""
-        sizes = self.sums[:, :, -TAGS - 1]
-        all_filled = bool(sizes.all())
-        if self._any_given or not all_filled:
-            self.given[sizes > 0] = np.nan
-            for run, label in np.argwhere((sizes == 0) & np.isnan(self.given[:, :, 0])):
+        is_empty = self.sums.sizes == 0
+        self._any_given = bool(is_empty.any())
+        if self._any_given:
+            for run, label in np.argwhere(is_empty & ~self.has_given):
                 self.given[run, label] = centroid_of(self.points.profiles[previous[run] == label])
-        self._any_given = not all_filled
-        if self._refills and not all_filled:
-            for run in (sizes == 0).any(axis=1).nonzero()[0]:
-                self._refill(run, (sizes[run] == 0).nonzero()[0])
+        self.has_given = is_empty
+        if self._any_given and self._refills:
+            for run in np.flatnonzero(is_empty.any(axis=1)).tolist():
+                self._refill(run, np.flatnonzero(is_empty[run]))
 
     def _refill(self, run: int, empty: Ints) -> None:
         points, labels = self.points, self.labels[run].astype(np.intp)
-        distances = points.distances(labels, points.centroids(labels, self.given[run]))
+        centroids = points.centroids(labels, self.k, self.given_centroids(run))
+        distances = points.distances(labels, centroids)
         worst = (-distances).argsort(kind="stable")[: len(empty)]
         worst = worst[distances[worst] > 0]
         self.given[run, empty[: len(worst)]] = points.profiles[worst]
 
+    def given_centroids(self, run: int) -> dict[int, Floats]:
+        """By label, a copy of each of this run's centroids that is not a mean."""
+        labels = self.has_given[run].nonzero()[0].tolist()
+        return {label: self.given[run, label].copy() for label in labels}
+
     def keep(self, runs: Sequence[int]) -> None:
         """Drop all other runs."""
-        self.labels, self.sums = self.labels.take(runs, axis=0), self.sums.take(runs, axis=0)
-        self.given = self.given.take(runs, axis=0)
+        self.labels = self.labels.take(runs, axis=0)
+        self.sums = ClusterSums(self.sums.array.take(runs, axis=0))
+        self.given, self.has_given = (
+            self.given.take(runs, axis=0),
+            self.has_given.take(runs, axis=0),
+        )
         if self._bounds:
             self._bounds.keep(runs)
 
-    def fingerprints(self) -> Floats:
-        """Runs x K x 2 numbers, which are the same for clusters of the same genes."""
-        return self.sums[:, :, -TAGS:]
-
     def means(self) -> Floats:
         """Each run's K centroids in turn, to within `points.fixed_point.error`."""
-        rows = self.points.fixed_point
-        sums = self.sums.reshape(-1, self.sums.shape[2])
-        sizes = sums[:, rows.width, None]
-        means: Floats = sums[:, : rows.width] / (np.maximum(sizes, 1) if self._any_given else sizes)
-        means += rows.centre
+        sizes = np.maximum(self.sums.sizes, 1) if self._any_given else self.sums.sizes
+        means: Floats = self.sums.values / sizes[:, :, None]
+        means += self.points.fixed_point.centre
         if self._any_given:
-            given = self.given.reshape(means.shape)
-            np.copyto(means, given, where=~np.isnan(given))
-        return means
+            means[self.has_given] = self.given[self.has_given]
+        return means.reshape(-1, means.shape[2])
 
     def centres(self) -> Floats:
         """The points of those centroids, to within `points.centroid_error`."""
@@ -100,7 +107,7 @@ class Lloyd:
     def _exact_centres(self, clusters: Ints) -> Floats:
         """Clusters are numbered through all the runs."""
         centroids = self.given.reshape(-1, self.given.shape[2])[clusters]
-        for place in np.isnan(centroids[:, 0]).nonzero()[0]:
+        for place in np.flatnonzero(~self.has_given.ravel()[clusters]):
             run, label = divmod(int(clusters[place]), self.k)
             centroids[place] = centroid_of(self.points.profiles[self.labels[run] == label])
         return self.points.metric.transform(centroids)

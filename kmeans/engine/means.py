@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import sys
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from kmeans.provided.arrays import CELLS_PER_BLOCK, Floats, Ints, max_abs, row_b
 from kmeans.provided.ties import tie_close_means
 
 Labels = NDArray[np.unsignedinteger[Any]]
-TAGS = 2
+TAGS = 2  # with two, different sets of genes almost never have the same sums
 MAX_CELLS_KEPT = 4_000_000  # a larger table rounds the rows that move, rather than keep a copy
 
 
@@ -50,6 +50,26 @@ def grid_shift(largest: float, count: int) -> float:
     return math.ldexp(1.5, math.frexp(largest)[1] + max(count.bit_length() - 1, 2))
 
 
+class ClusterSums(NamedTuple):
+    """Sums over each cluster's genes. They share one array, so that one product updates all."""
+
+    array: Floats  # K x columns, or runs x K x columns
+
+    @property
+    def values(self) -> Floats:
+        """For each condition, the sum of the differences from `FixedPointRows.centre`."""
+        return self.array[..., : -TAGS - 1]
+
+    @property
+    def sizes(self) -> Floats:
+        return self.array[..., -TAGS - 1]
+
+    @property
+    def fingerprints(self) -> Floats:
+        """The sums of the genes' random tags, which are equal for clusters of the same genes."""
+        return self.array[..., -TAGS:]
+
+
 class FixedPointRows:
     """Rows rounded to a grid on which every sum of them is exact, in any order.
 
@@ -72,16 +92,18 @@ class FixedPointRows:
         largest = extent + float(np.abs(centre).max())
         self.error = math.ulp(shift) / 2 + 32 * sys.float_info.epsilon * largest + 2 * math.ulp(0.0)
 
-    def empty_sums(self, runs: int, k: int) -> Floats:
-        return np.zeros((runs, k, self.width + 1 + TAGS))
+    def empty_sums(self, runs: int, k: int) -> ClusterSums:
+        return ClusterSums(np.zeros((runs, k, self.width + 1 + TAGS)))
 
-    def move(self, sums: Floats, old: Labels, new: Labels) -> None:
+    def move(self, totals: ClusterSums, old: Labels, new: Labels) -> None:
         """Update runs x K sums for a change of runs x rows labels. Label K is no cluster."""
+        sums = totals.array
         runs, k, columns = sums.shape
         moved = (old != new).any(axis=0).nonzero()[0]
         numbers = np.arange(k, dtype=new.dtype)[:, None]
         for block in row_blocks(len(moved), 1, max(32, CELLS_PER_BLOCK // max(runs * k, columns))):
             rows = moved[block]
+            # For each cluster and row: 1 if the row joins it, -1 if it leaves, and otherwise 0.
             signs = (new.take(rows, axis=1)[:, None] == numbers).view(np.int8)
             signs -= (old.take(rows, axis=1)[:, None] == numbers).view(np.int8)
             flows = signs.reshape(runs * k, -1).astype(np.float64) @ self._terms(rows)

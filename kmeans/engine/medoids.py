@@ -16,6 +16,7 @@ from kmeans.provided.ties import tie_close_distances
 
 class MedoidLloyd(Lloyd):
     def update_given(self, previous: Labels) -> None:
+        """Every centroid stays a given one. Only clusters that changed need a new medoid."""
         points = self.points
         for run, (before, labels) in enumerate(zip(previous, self.labels)):
             moved = before != labels

@@ -22,10 +22,6 @@ Scores = NDArray[np.floating[Any]]
 SCORES_PER_BLOCK = 1 << 19
 MAX_SINGLE_WIDTH = 2048  # longer sums need double precision to keep close calls rare
 
-# Until it has freed one large block, glibc returns every smaller one to the system. Getting the
-# pages back for each round's arrays would add a third to the time on small tables.
-np.empty(16 << 20, np.uint8)
-
 
 class CloseCalls(NamedTuple):
     """Points for which several centroids of a run may be the nearest."""

@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
 from kmeans.engine.metrics import Metric, squared_lengths
+from kmeans.engine.progress import Progress
 from kmeans.engine.rows import typical_row
+from kmeans.engine.threads import with_products_in_threads
 from kmeans.provided.arrays import Floats, Ints, row_blocks
 
+Result = TypeVar("Result")
+MIN_GENES_FOR_THREADS = 2000
 STRIP_HEIGHT, TILE_WIDTH = 192, 768
 # A product loses digits when two points are far closer to each other than to the centre.
 TOO_CLOSE = 1e-4
@@ -77,3 +82,14 @@ def first_twins(points: Floats) -> Ints:
     return np.array(
         [first.setdefault(point.tobytes(), row) for row, point in enumerate(points + 0)]
     )
+
+
+def over_strips(
+    work: Callable[[slice], Result], strips: list[slice], progress: Progress
+) -> Iterator[Result]:
+    """Each strip's result, in order. Our threads share more of the work than BLAS's own can."""
+    genes = strips[-1].stop
+    results = with_products_in_threads(work, strips, genes >= MIN_GENES_FOR_THREADS)
+    for result, strip in zip(results, strips):
+        progress(genes**2 - (genes - strip.stop) ** 2, genes**2)
+        yield result

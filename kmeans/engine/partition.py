@@ -46,8 +46,7 @@ def centroids(values: Data, labels: Any, metric: str | Metric = "euclidean") -> 
     if numbers.dtype.kind not in "iu" or numbers.min() < -1 or numbers.max() < 0:
         raise InputError("labels must be whole numbers from 0, or -1 for a row to leave out")
     points = Points(as_matrix(table.values[numbers >= 0], "the labelled values"), metric)
-    unknown = np.full((int(numbers.max()) + 1, len(table.conditions)), np.nan)
-    return points.centroids(numbers[numbers >= 0].astype(np.intp), unknown)
+    return points.centroids(numbers[numbers >= 0].astype(np.intp), int(numbers.max()) + 1)
 
 
 def assign(values: Data, centroids: Data, metric: str | Metric = "euclidean") -> Ints:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
@@ -55,11 +56,13 @@ class Points:
         largest = max_abs(self.coordinates)
         return NearestSearch(self.coordinates, largest, self.centroid_error, by_row=self.is_large)
 
-    def centroids(self, labels: Ints, given: Floats) -> Floats:
-        """`given`, with each row of NaN replaced by the exact mean of its cluster, if any."""
-        centroids = given.copy()
-        for label, rows in enumerate(members_of(labels, len(given))):
-            if len(rows) and math.isnan(given[label, 0]):
+    def centroids(self, labels: Ints, k: int, given: Mapping[int, Floats] | None = None) -> Floats:
+        """K x conditions: those `given` by label, and the others' exact means; NaN if empty."""
+        centroids = np.full((k, self.values.shape[1]), np.nan)
+        for label, rows in enumerate(members_of(labels, k)):
+            if given and label in given:
+                centroids[label] = given[label]
+            elif len(rows):
                 centroids[label] = centroid_of(self.profiles.take(rows, axis=0))
         return centroids
 

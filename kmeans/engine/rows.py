@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -27,3 +28,20 @@ def random_rows(count: int, limit: int, seed: int) -> Ints:
     if count <= limit:
         return np.arange(count)
     return np.sort(np.random.default_rng(seed).choice(count, limit, replace=False))
+
+
+def evenly(rows: Ints, limit: int) -> Ints:
+    """At most `limit` of `rows`, each from the middle of its share of them.
+
+    >>> evenly(np.arange(9), 3).tolist()
+    [1, 4, 7]
+    """
+    if len(rows) <= limit:
+        return rows
+    return rows[((np.arange(limit) + 0.5) * len(rows) / limit).astype(np.intp)]
+
+
+def in_proportion(groups: Sequence[Ints], limit: int) -> list[Ints]:
+    """About `limit` rows, taken evenly from the groups by their size. None is left out whole."""
+    total = sum(map(len, groups)) or 1
+    return [evenly(rows, max(1, len(rows) * limit // total)) for rows in groups]

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kmeans.engine.lloyd import Lloyd
+from kmeans.engine.means import ClusterSums
 from kmeans.engine.metrics import Spearman, squared_lengths
 from kmeans.engine.points import Points
 from kmeans.engine.progress import Progress, silent
@@ -37,17 +38,13 @@ class RunOptions(NamedTuple):
 
     def checked(self) -> RunOptions:
         """The same options if they are valid, with a new seed for a random start that has none."""
-        for name, value, known in [
-            ("init", self.init, STARTS),
-            ("centroid", self.centroid, CENTROIDS),
-        ]:
-            if value not in known:
-                raise InputError(f"`{name}` is {value!r}; use one of {', '.join(known)}")
-        for name, least in [("seed", 0), ("restarts", 1), ("max_iterations", 1)]:
-            number = getattr(self, name)
-            is_default = number is None and name != "restarts"
-            if not (is_default or (isinstance(number, Integral) and int(number) >= least)):
-                raise InputError(f"`{name}` is {number!r}; use a whole number of {least} or more")
+        _check_choice("init", self.init, STARTS)
+        _check_choice("centroid", self.centroid, CENTROIDS)
+        if self.seed is not None:
+            _check_count("seed", self.seed, least=0)
+        _check_count("restarts", self.restarts, least=1)
+        if self.max_iterations is not None:
+            _check_count("max_iterations", self.max_iterations, least=1)
         tolerance: object = 0 if self.tolerance is None else self.tolerance
         if not (isinstance(tolerance, Real) and float(tolerance) >= 0):
             raise InputError(f"`tolerance` is {self.tolerance!r}; use a number of 0 or more")
@@ -59,6 +56,16 @@ class RunOptions(NamedTuple):
         if self.seed is None and self.init != "first":
             return self._replace(seed=random.SystemRandom().getrandbits(24))
         return self._replace(seed=None if self.seed is None else int(self.seed))
+
+
+def _check_choice(name: str, value: str, known: Sequence[str]) -> None:
+    if value not in known:
+        raise InputError(f"`{name}` is {value!r}; use one of {', '.join(known)}")
+
+
+def _check_count(name: str, number: object, least: int) -> None:
+    if not (isinstance(number, Integral) and int(number) >= least):
+        raise InputError(f"`{name}` is {number!r}; use a whole number of {least} or more")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -84,8 +91,8 @@ class Run:
 
     points: Points
     labels: Ints
-    given: Floats  # K x conditions: medoids, and what empty clusters kept; NaN for means
-    sums: Floats
+    given_centroids: dict[int, Floats]  # by label: medoids, and what empty clusters kept
+    sums: ClusterSums
     iterations: int
     stop_reason: str  # converged, cycle, tolerance, max-iterations, or a watch's own
     seed: int | None  # repeats this run alone, without restarts
@@ -93,7 +100,7 @@ class Run:
 
     @cached_property
     def centroids(self) -> Floats:
-        return self.points.centroids(self.labels, self.given)
+        return self.points.centroids(self.labels, len(self.sums.sizes), self.given_centroids)
 
     @cached_property
     def distances(self) -> Floats:
@@ -106,7 +113,7 @@ class Run:
     @cached_property
     def grouping(self) -> frozenset[tuple[float, ...]]:
         """The same for runs that put the same genes together, however they number the clusters."""
-        return frozenset(map(tuple, self.sums[:, self.given.shape[1] :].tolist()))
+        return frozenset(map(tuple, self.sums.fingerprints.tolist()))
 
     def is_better_than(self, other: Run) -> bool:
         """Whether its objective is lower by more than rounding. The sums usually tell."""
@@ -119,10 +126,10 @@ class Run:
     def _estimate(self) -> tuple[float, float]:
         """The objective, up to a constant and a factor that all runs share, and an error bound."""
         points, rows = self.points, self.points.fixed_point
-        if isinstance(points.metric, Spearman) or not np.isnan(self.given[:, 0]).all():
+        if isinstance(points.metric, Spearman) or self.given_centroids:
             return 0.0, math.inf
-        sums, sizes = self.sums[:, : rows.width], self.sums[:, rows.width]
-        means = sums / sizes[:, None]
+        sizes = self.sums.sizes
+        means = self.sums.values / sizes[:, None]
         centres, doubtful = points.metric.approximate_points(means + rows.centre, rows.error)
         if doubtful is not None and doubtful.any():
             return 0.0, math.inf
@@ -142,11 +149,11 @@ def best_run(
 ) -> Run:
     """The run of lowest objective; the earliest of equals. A watch sees that run only."""
     if watch and options.restarts == 1:
-        return _run_batch(points, k, options, [options.seed], watch, silent)[0]
+        return _Batch(points, k, options, [options.seed]).run(watch)[0]
     best = best_of(all_runs(points, k, options, progress))
     if not watch:
         return best
-    replayed = _run_batch(points, k, options, [best.seed], watch, silent)[0]
+    replayed = _Batch(points, k, options, [best.seed]).run(watch)[0]
     if replayed.grouping != best.grouping:  # the watch ended it early
         return replayed
     return replace(replayed, times_found=best.times_found)
@@ -171,9 +178,10 @@ def all_runs(
     generator = random.Random(options.seed)
     seeds = [options.seed, *(generator.getrandbits(32) for _ in range(options.restarts - 1))]
     genes, conditions = points.values.shape
+    # Mostly the costs of the k-means++ trials for each gene, and copies of the centroids.
     run_bytes = 8 * (genes * (8 + 2 * int(math.log(k))) + k * (8 * conditions + 256))
     threads = cores() if genes * k * len(seeds) >= MIN_SCORES_FOR_THREADS else 1
-    size = min(BATCH_BYTES // threads // run_bytes, -(-len(seeds) // threads))
+    size = min(BATCH_BYTES // threads // run_bytes, math.ceil(len(seeds) / threads))
     finished: dict[int, int] = {}
 
     def run(batch: slice) -> list[Run]:
@@ -181,7 +189,7 @@ def all_runs(
             finished[batch.start] = done
             progress(sum(list(finished.values())), len(seeds))
 
-        return _run_batch(points, k, options, seeds[batch], None, report)
+        return _Batch(points, k, options, seeds[batch]).run(progress=report)
 
     if threads > 1:
         points.search  # noqa: B018 (made once, before the threads share it)
@@ -189,66 +197,87 @@ def all_runs(
         yield from runs
 
 
-def _run_batch(
-    points: Points,
-    k: int,
-    options: RunOptions,
-    seeds: Sequence[int | None],
-    watch: Watch | None,
-    progress: Progress,
-) -> list[Run]:
-    starts = starting_centroids(points, k, options.init, seeds)
-    if options.centroid == "medoid":
-        from kmeans.engine.medoids import MedoidLloyd
+class _Batch:
+    """Runs that take their rounds together. One that stops leaves, and the others go on."""
 
-        batch: Lloyd = MedoidLloyd(points, starts)
-    else:
-        # The course's metrics, and the course's starts, keep its rule for empty clusters.
-        batch = Lloyd(points, starts, points.metric.standardizes and options.init == "plus-plus")
-    live, number = list(range(len(seeds))), 0
-    finished: dict[int, Run] = {}
-    first_seen: list[dict[bytes, int]] = [{} for _ in seeds]
+    def __init__(
+        self, points: Points, k: int, options: RunOptions, seeds: Sequence[int | None]
+    ) -> None:
+        self._options, self._seeds = options, seeds
+        self._starts = starting_centroids(points, k, options.init, seeds)
+        if options.centroid == "medoid":
+            from kmeans.engine.medoids import MedoidLloyd
 
-    def state(place: int, stop_reason: str) -> Run:
-        given, sums = batch.given[place].copy(), batch.sums[place].copy()
-        labels = batch.labels[place].astype(np.intp)
-        return Run(points, labels, given, sums, number, stop_reason, seeds[live[place]])
+            self._lloyd: Lloyd = MedoidLloyd(points, self._starts)
+        else:
+            # The course's metrics, and the course's starts, keep its rule for empty clusters.
+            refills = points.metric.standardizes and options.init == "plus-plus"
+            self._lloyd = Lloyd(points, self._starts, refills)
+        self._round = 0
+        self._going = list(range(len(seeds)))  # the run at each place in the arrays
+        # For each run, the round in which it first had each set of clusters.
+        self._first_seen: list[dict[bytes, int]] = [{} for _ in seeds]
 
-    while live:
-        labels, means = batch.labels, None if options.tolerance is None else batch.means()
-        batch.advance()
-        number += 1
+    def run(self, watch: Watch | None = None, progress: Progress = silent) -> list[Run]:
+        """The finished runs, in the order of their seeds. A watch needs a batch of one."""
+        finished: dict[int, Run] = {}
+        while self._going:
+            reasons = self._take_round(watch)
+            if any(reasons):
+                for place, reason in enumerate(reasons):
+                    if reason:
+                        finished[self._going[place]] = self._state(place, reason)
+                staying = [place for place, reason in enumerate(reasons) if not reason]
+                self._lloyd.keep(staying)
+                self._going = [self._going[place] for place in staying]
+            progress(len(finished), len(self._seeds))
+        return [finished[run] for run in range(len(self._seeds))]
 
-        limit = "max-iterations" if number == options.max_iterations else ""
-        reasons = [limit] * len(live)
-        if means is not None:
-            shifts = np.abs(batch.means() - means).reshape(len(live), -1).max(axis=1)
-            reasons = ["tolerance" if shift <= options.tolerance else limit for shift in shifts]
+    def _take_round(self, watch: Watch | None) -> list[str]:
+        """For each run that was going, why it stops now, or "". A later rule overrides."""
+        lloyd, tolerance = self._lloyd, self._options.tolerance
+        old_labels = lloyd.labels
+        old_means = None if tolerance is None else lloyd.means()
+        lloyd.advance()
+        self._round += 1
+
+        at_limit = self._round == self._options.max_iterations
+        reasons = ["max-iterations" if at_limit else ""] * len(self._going)
+        if old_means is not None:
+            shifts = np.abs(lloyd.means() - old_means).reshape(len(reasons), -1).max(axis=1)
+            for place in np.flatnonzero(shifts <= tolerance).tolist():
+                reasons[place] = "tolerance"
         if watch:
-            moved = int(np.count_nonzero(labels != batch.labels))
-            answer = watch(_as_round(state(0, ""), moved, starts[0]))
-            reasons = [answer] if isinstance(answer, str) and answer else reasons
-        for place, fingerprint in enumerate(batch.fingerprints()):
-            seen = first_seen[live[place]].setdefault(fingerprint.tobytes(), number)
-            if seen < number:
-                reasons[place] = "converged" if seen == number - 1 else "cycle"
+            answer = watch(self._as_round(moved=int(np.count_nonzero(old_labels != lloyd.labels))))
+            if isinstance(answer, str) and answer:
+                reasons = [answer]
+        for place, fingerprints in enumerate(lloyd.sums.fingerprints):
+            history = self._first_seen[self._going[place]]
+            seen = history.setdefault(fingerprints.tobytes(), self._round)
+            if seen < self._round:
+                reasons[place] = "converged" if seen == self._round - 1 else "cycle"
+        return reasons
 
-        if any(reasons):
-            finished |= {live[p]: state(p, reason) for p, reason in enumerate(reasons) if reason}
-            going = [place for place, reason in enumerate(reasons) if not reason]
-            batch.keep(going)
-            live = [live[place] for place in going]
-        progress(len(finished), len(seeds))
-    return [finished[run] for run in range(len(seeds))]
+    def _state(self, place: int, stop_reason: str) -> Run:
+        lloyd = self._lloyd
+        return Run(
+            lloyd.points,
+            lloyd.labels[place].astype(np.intp),
+            lloyd.given_centroids(place),
+            ClusterSums(lloyd.sums.array[place].copy()),
+            self._round,
+            stop_reason,
+            self._seeds[self._going[place]],
+        )
 
-
-def _as_round(run: Run, moved: int, starts: Floats) -> Round:
-    return Round(
-        run.iterations,
-        run.labels.copy(),
-        moved,
-        starts,
-        centroids=lambda: run.centroids.copy(),
-        distances=lambda: run.distances.copy(),
-        objective=lambda: run.objective,
-    )
+    def _as_round(self, moved: int) -> Round:
+        run = self._state(0, "")
+        return Round(
+            run.iterations,
+            run.labels.copy(),
+            moved,
+            self._starts[0],
+            centroids=lambda: run.centroids.copy(),
+            distances=lambda: run.distances.copy(),
+            objective=lambda: run.objective,
+        )

@@ -1,4 +1,4 @@
-"""Figures, the animation and the report. They draw what `analysis` has worked out.
+"""Figures and the animation. They draw what `analysis` has worked out.
 
 Each kind of `plot` is a function here that returns a Matplotlib figure:
 

@@ -3,9 +3,7 @@ from kmeans.figures.curves import lines as lines
 from kmeans.figures.curves import profiles as profiles
 from kmeans.figures.distributions import density as density
 from kmeans.figures.distributions import histograms as histograms
-from kmeans.figures.folder import analyze as analyze
 from kmeans.figures.heatmaps import heatmap as heatmap
-from kmeans.figures.html_report import report as report
 from kmeans.figures.logos import logos_figure as logos_figure
 from kmeans.figures.logos import save_motifs as save_motifs
 from kmeans.figures.motif_tree import motif_tree_figure as motif_tree_figure
@@ -14,3 +12,4 @@ from kmeans.figures.overviews import overview as overview
 from kmeans.figures.scatter import projection as projection
 from kmeans.figures.trust import save_choice as save_choice
 from kmeans.figures.trust import save_validation as save_validation
+from kmeans.report.page import report as report

@@ -21,9 +21,7 @@ from matplotlib.font_manager import FontProperties, findfont
 from PIL import Image, ImageDraw, ImageFont
 
 from kmeans.analysis.summaries import densities
-from kmeans.analysis.summaries.names import condition_titles
-from kmeans.analysis.summaries.profiles import ClusterView
-from kmeans.analysis.summaries.projections import project
+from kmeans.analysis.summaries.projections import condition_titles, project
 from kmeans.analysis.summaries.rounds import Frame, Rounds, replay
 from kmeans.analysis.summaries.scales import usual_range
 from kmeans.engine.clustering import as_clustering
@@ -32,6 +30,7 @@ from kmeans.engine.rows import members_of, random_rows
 from kmeans.figures import curves, distributions, layout, legends, scatter
 from kmeans.figures.axes import ConditionAxis, ValueAxis
 from kmeans.figures.style import INK, QUIET_INK, any_letters, new_figure
+from kmeans.figures.view import ClusterView
 from kmeans.formats.outputs import Outputs, PathName
 from kmeans.provided.arrays import Ints
 from kmeans.provided.errors import InputError
@@ -158,7 +157,7 @@ def _plane(
     left = max(0.75, scatter.plane_axes(plane, held, (4.6, height))[1].room + 0.3)
     axes = layout.add_axes(figure, left, _TOP, 4.6, height)
     scatter.dress_plane(axes, plane, held)
-    layout.entitle(axes, f"{view.noun.capitalize()}s and centroids", sampled)
+    layout.add_title(axes, f"{view.noun.capitalize()}s and centroids", sampled)
 
     def paint(frame: Frame) -> None:
         trail.append(plane.place(frame.centroids))
@@ -182,7 +181,7 @@ def _profiles(
     y_axis.on_y(axes)
     axes.set_xlabel(view.column_noun, size=layout.NORMAL, color=INK)
     axes.set_ylabel(view.unit, size=layout.NORMAL, color=INK)
-    layout.entitle(axes, f"{view.result.parameters['centroid'].capitalize()} profiles")
+    layout.add_title(axes, f"{view.result.parameters['centroid'].capitalize()} profiles")
     colours = to_rgba_array(_colours(view))
 
     def paint(frame: Frame) -> None:
@@ -203,7 +202,7 @@ def _ridges(
     distributions.ridge_axis(view.result.numbers).on_y(axes)
     name = layout.fitted(condition_titles(view.conditions)[column], 2.3, layout.NORMAL)
     axes.set_xlabel(name, size=layout.NORMAL, color=INK)
-    layout.entitle(axes, "Density", sampled)
+    layout.add_title(axes, "Density", sampled)
 
     def paint(frame: Frame) -> None:
         groups = [values[rows] for rows in members_of(frame.labels, view.result.k)]
@@ -219,7 +218,7 @@ def _sizes_axes(figure: Figure, height: float, view: ClusterView, frames: list[F
     bars_width = _SIZES_WIDTH - layout.widest([f" {largest:,}"]) - 0.05
     axes.set(xticks=[], xlim=(0, largest * _SIZES_WIDTH / bars_width))
     axes.spines["bottom"].set_visible(False)
-    layout.entitle(axes, "Cluster sizes")
+    layout.add_title(axes, "Cluster sizes")
     return axes
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from kmeans.analysis.summaries.names import are_numbered, condition_positions, short_names
+from kmeans.figures.condition_names import are_numbered, condition_positions, short_names
 from kmeans.figures.layout import LINE, apart, inches_of, widest
 from kmeans.figures.style import INK, plain
 from kmeans.provided.arrays import Floats
@@ -78,17 +78,11 @@ class ConditionAxis:
 
         labels = [plain(name) for name in short_names(names)]
         longest = widest(labels)
-        crowded = count > 1 and np.diff(inches).min() < longest + 0.06
         overhangs = longest / 2 > inches[0] - self.limits[0] * width / np.ptp(self.limits) + 0.25
         helps = len(_spaced(inches, LINE)) > len(_spaced(inches, longest + 0.06))
         self.upright = not are_numbered(names) and bool(helps or overhangs)
         need = LINE if self.upright else longest + 0.06
-        if marked:
-            shown = list(marked)
-        elif crowded and are_numbered(names):
-            shown = _round_numbers(count, need * count / width)
-        else:
-            shown = _spaced(inches, need)
+        shown = list(marked) or _labelled_places(names, inches, need, width)
         self._ticks, self._labels = self.positions[shown], [labels[index] for index in shown]
         self._marked = self._ticks if marked else None
         if marked:
@@ -104,6 +98,14 @@ class ConditionAxis:
             line = [self._marked, self._ticks], [0, -0.13 / inches_of(axes)[1]]
             axes.plot(*line, color=INK, lw=0.5, transform=axes.get_xaxis_transform(), clip_on=False)
         axes.set_xlim(self.limits)
+
+
+def _labelled_places(names: Sequence[str], inches: Floats, need: float, width: float) -> list[int]:
+    """The conditions whose labels fit, given their places and the room that each needs."""
+    is_crowded = len(names) > 1 and np.diff(inches).min() < need
+    if is_crowded and are_numbered(names):
+        return _round_numbers(len(names), need * len(names) / width)
+    return _spaced(inches, need)
 
 
 def _spaced(places: Floats, need: float) -> list[int]:

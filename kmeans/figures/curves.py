@@ -3,21 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
-from kmeans.analysis.summaries.names import condition_positions
-from kmeans.analysis.summaries.profiles import ClusterView, Profile, evenly
+from kmeans.engine.rows import evenly
 from kmeans.figures import layout, legends
 from kmeans.figures.axes import ConditionAxis, ValueAxis
+from kmeans.figures.condition_names import condition_positions
 from kmeans.figures.panels import panel_grid
 from kmeans.figures.style import INK, RULE, level_marker
+from kmeans.figures.view import ClusterView, Profile, ViewOptions
 from kmeans.provided.arrays import Floats, Ints
 from kmeans.provided.errors import InputError
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 _MAX_DOTTED = 12  # conditions that each get a dot on the mean
 
@@ -28,7 +32,8 @@ def profiles(
     clusters: Iterable[int] | None = None,
     *,
     size: layout.Size = None,
-    **options: Any,
+    metric: str | None = None,
+    **options: Unpack[ViewOptions],
 ) -> Figure:
     """Each cluster's mean, with a band of one standard deviation, on one shared scale.
 
@@ -37,9 +42,15 @@ def profiles(
         labels: For a table, a cluster for each row.
         clusters: The numbers of the clusters to draw, in order.
         size: The figure's width in inches, or its width and height.
-        options: `group`, `by`, `mark`, `shapes`, `unit` and `metric`; see `ClusterView`.
+        metric: Replaces the clustering's own.
+        group: A sample annotation. Profiles average its replicates, and heatmaps sort by it.
+        by: A second one. Profiles get a line for each of its levels.
+        bars: In heatmaps, the annotations that get a bar; by default a few that group the samples.
+        mark: Ids or symbols of genes to point out.
+        shapes: Whether to draw each gene's z-scores; by default under all metrics but "euclidean".
+        unit: What to call the values on axes and colour keys.
     """
-    return _panels(ClusterView(source, labels, clusters, **options), size, genes=0)
+    return _panels(ClusterView(source, labels, clusters, metric=metric, **options), size, genes=0)
 
 
 def lines(
@@ -49,7 +60,8 @@ def lines(
     genes: int = 100,
     *,
     size: layout.Size = None,
-    **options: Any,
+    metric: str | None = None,
+    **options: Unpack[ViewOptions],
 ) -> Figure:
     """Single genes, strong and weak alike, beneath each cluster's mean.
 
@@ -58,7 +70,7 @@ def lines(
     """
     if genes < 1:
         raise InputError(f"`genes` is {genes}; ask for 1 or more")
-    return _panels(ClusterView(source, labels, clusters, **options), size, genes)
+    return _panels(ClusterView(source, labels, clusters, metric=metric, **options), size, genes)
 
 
 def _panels(view: ClusterView, size: layout.Size, genes: int) -> Figure:
@@ -70,7 +82,7 @@ def _panels(view: ClusterView, size: layout.Size, genes: int) -> Figure:
         rows, aside = evenly(profile.rows, genes), legends.size_of(view, profile)
         if 0 < len(rows) < len(profile.rows):
             aside = f"{len(rows):,} of {aside}"
-        layout.entitle(axes, legends.title_of(view, profile), aside)
+        layout.add_title(axes, legends.title_of(view, profile), aside)
         draw_zero(axes)
         if genes:
             draw_genes(axes, x, view, rows, line_colours(view, profile), strength=2.2)

@@ -23,6 +23,11 @@ MAX_NAMED_CONDITIONS = 75
 MAX_NUMBERED_CLUSTERS = 40
 
 
+def _shared_colour(leaves: Sequence[int], colour_of_leaf: Sequence[str] | None) -> str:
+    colours = set() if colour_of_leaf is None else {colour_of_leaf[leaf] for leaf in leaves}
+    return colours.pop() if len(colours) == 1 else TRUNK_COLOUR
+
+
 def draw_tree(
     axes: Axes,
     tree: Floats,
@@ -46,8 +51,7 @@ def draw_tree(
     place, colour, height = {}, {}, dict.fromkeys(tips, 0.0)
     for number, (tip, rows) in enumerate(zip(tips, leaves)):
         place[tip] = starts[tip] + (sizes[tip] - 1) / 2 if to_scale else number
-        colours = {colour_of_leaf[row] for row in rows} if colour_of_leaf is not None else set()
-        colour[tip] = colours.pop() if len(colours) == 1 else TRUNK_COLOUR
+        colour[tip] = _shared_colour(rows, colour_of_leaf)
     lines, line_colours = [], []
     for node, (left, right) in enumerate(merges, genes + first):
         place[node], height[node] = (place[left] + place[right]) / 2, tree[node - genes, 2]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -13,14 +13,18 @@ from matplotlib.figure import Figure
 from matplotlib.patches import StepPatch
 
 from kmeans.analysis.summaries import densities
-from kmeans.analysis.summaries.names import condition_titles, short_names
-from kmeans.analysis.summaries.profiles import ClusterView
+from kmeans.analysis.summaries.projections import condition_titles
 from kmeans.figures import layout, legends
 from kmeans.figures.axes import ValueAxis
+from kmeans.figures.condition_names import short_names
 from kmeans.figures.panels import panel_grid
 from kmeans.figures.style import QUIET_INK, RULE
+from kmeans.figures.view import ClusterView, ViewOptions
 from kmeans.provided.arrays import Floats
 from kmeans.provided.errors import InputError, some
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 _BAR_COLOUR = "#7d8ca1"  # not any cluster's
 _MAX_RIDGES = 8_000
@@ -33,14 +37,15 @@ def histograms(
     conditions: Iterable[str] | None = None,
     *,
     size: layout.Size = None,
-    **options: Any,
+    metric: str | None = None,
+    **options: Unpack[ViewOptions],
 ) -> Figure:
     """Each condition's measured values, in the same bins. With `clusters`, only their genes'.
 
     Args:
         conditions: The names of those to draw. The other arguments are those of `profiles`.
     """
-    view = ClusterView(source, labels, clusters, **options)
+    view = ClusterView(source, labels, clusters, metric=metric, **options)
     columns = find_conditions(view.conditions, conditions)
     values, y_name = view.measured()[:, columns], f"{view.noun.capitalize()}s"
     edges = densities.histogram_edges(values)
@@ -64,14 +69,15 @@ def density(
     conditions: Iterable[str] | None = None,
     *,
     size: layout.Size = None,
-    **options: Any,
+    metric: str | None = None,
+    **options: Unpack[ViewOptions],
 ) -> Figure:
     """Each condition's kernel density estimate; given a clustering, a ridge for each cluster.
 
     Args:
         conditions: The names of those to draw. The other arguments are those of `profiles`.
     """
-    view = ClusterView(source, labels, clusters, **options)
+    view = ClusterView(source, labels, clusters, metric=metric, **options)
     columns = find_conditions(view.conditions, conditions)
     shown, values = view.shown, view.measured()[:, columns]
     grid = densities.density_grid(values)
@@ -129,7 +135,7 @@ def _panels(
     titles = short_names(condition_titles(view.conditions), 24 if count < 21 else 16)
 
     def draw_titled(axes: Axes, index: int) -> None:
-        layout.entitle(axes, titles[columns[index]])
+        layout.add_title(axes, titles[columns[index]])
         axes.axvline(0, color=RULE, linewidth=0.7, zorder=0)
         draw(axes, index)
 

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 
-from kmeans.analysis.summaries.profiles import ClusterView, Profile
 from kmeans.figures import layout, legends
 from kmeans.figures.axes import ConditionAxis
 from kmeans.figures.style import heat_scale, new_figure, plain
+from kmeans.figures.view import ClusterView, Profile, ViewOptions
 from kmeans.provided.arrays import averaged_rows
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 MAX_NAMED_GENES = 150
 STRIPE = 0.11  # the inches of a known class, beside its sample's row
@@ -28,7 +31,8 @@ def heatmap(
     clusters: Iterable[int] | None = None,
     *,
     size: layout.Size = None,
-    **options: Any,
+    metric: str | None = None,
+    **options: Unpack[ViewOptions],
 ) -> Figure:
     """Genes by cluster, strongest first, under the samples' annotations, with a colour key.
 
@@ -37,7 +41,7 @@ def heatmap(
     Args:
         options: Also `bars`. The other arguments are those of `profiles`.
     """
-    view = ClusterView(source, labels, clusters, **options)
+    view = ClusterView(source, labels, clusters, metric=metric, **options)
     layout.check_panels(len(view.shown), "clusters")
     return layout.at_size(size, lambda across, down: _draw_heatmap(view, across, down))
 
@@ -45,9 +49,7 @@ def heatmap(
 def _draw_heatmap(view: ClusterView, across: float | None, down: float | None) -> Figure:
     shown, line = view.shown, 1.05 * layout.LINE
     sizes = np.array([len(profile.rows) for profile in shown])
-    fits = sizes.sum() <= MAX_NAMED_GENES and (down or np.inf) > line * sizes.sum() + 3
-    rows = np.concatenate([profile.rows for profile in shown]).tolist()
-    names = {row: plain(view.label_of(row)) for row in rows if fits and not view.marked_rows}
+    names = _row_names(view, line, down)
     captions = [legends.caption_of(view, profile) for profile in shown]
 
     stripes = STRIPE * len(view.classes)
@@ -85,6 +87,13 @@ def _draw_heatmap(view: ClusterView, across: float | None, down: float | None) -
     layout.write(figure, left + width / 2, top, view.column_noun, size=layout.NORMAL, ha="center")
     legend.draw(figure, 0.15, top + 0.15)
     return figure
+
+
+def _row_names(view: ClusterView, line: float, down: float | None) -> dict[int, str]:
+    """By row; none unless all fit, and no gene is marked."""
+    rows = np.concatenate([profile.rows for profile in view.shown]).tolist()
+    fits = len(rows) <= MAX_NAMED_GENES and (down or np.inf) > line * len(rows) + 3
+    return {row: plain(view.label_of(row)) for row in rows} if fits and not view.marked_rows else {}
 
 
 def draw_block(

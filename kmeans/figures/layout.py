@@ -154,7 +154,7 @@ def name_at_right(axes: Axes, heights: Sequence[float], names: Sequence[str]) ->
         axes.text(1 + 0.16 / width, place, names[index], style, transform=axes.transAxes)
 
 
-def entitle(axes: Axes, title: str, aside: str = "", beyond: float = 0.05) -> None:
+def add_title(axes: Axes, title: str, aside: str = "", beyond: float = 0.05) -> None:
     """A title, which may reach `beyond` the axes by so many inches."""
     title = fitted(title, inches_of(axes)[0] + beyond - widest([f"  {aside}"]), 1.13 * NORMAL)
     # A stated height spares Matplotlib from measuring everything else on the axes.

@@ -9,10 +9,10 @@ from matplotlib.colors import Colormap, Normalize, to_rgba_array
 from matplotlib.figure import Figure
 
 from kmeans.analysis.summaries.groups import MAX_LEVELS, Factor
-from kmeans.analysis.summaries.names import short_names
-from kmeans.analysis.summaries.profiles import ClusterView, Profile
 from kmeans.figures import layout, style
 from kmeans.figures.axes import ValueAxis
+from kmeans.figures.condition_names import short_names
+from kmeans.figures.view import ClusterView, Profile
 
 Scale = tuple[Colormap, Normalize]
 KEY_WIDTH, BAR_HEIGHT = 1.2, 1.02 * layout.LINE

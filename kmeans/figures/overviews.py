@@ -5,26 +5,30 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from matplotlib.figure import Figure
 
 from kmeans.analysis.enrichment.hypergeometric import format_p
 from kmeans.analysis.enrichment.sources import GeneSetsLike
-from kmeans.analysis.experiment.markers import marker_genes
 from kmeans.analysis.interpretation import Interpretation, interpret
+from kmeans.analysis.markers import marker_genes
 from kmeans.analysis.motifs.discovery import Motif
-from kmeans.analysis.summaries.profiles import ClusterView, Profile, evenly
+from kmeans.engine.rows import evenly
 from kmeans.figures import curves, heatmaps, layout, legends
 from kmeans.figures.axes import ConditionAxis
 from kmeans.figures.logos import draw_logo
 from kmeans.figures.style import INK, QUIET_INK, heat_scale, new_figure, plain
+from kmeans.figures.view import ClusterView, Profile, ViewOptions
 from kmeans.formats.tables.table import Table
 from kmeans.provided.errors import InputError
 
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
 GENE_LINES = 60
 TOP_TERMS = 5
-_GAP, _TEXT_LINE = 0.14, 0.14
+_GAP, _TEXT_LINE, _FOOTNOTE_LINE = 0.14, 0.14, 0.12
 _LOGO_WIDTH, _CHANCE_WIDTH = 1.3, 0.5
 _LETTERS_PER_INCH = 15.5
 
@@ -48,7 +52,8 @@ def overview(
     interpretation: Interpretation | bool = True,
     markers: Markers | None = None,
     size: layout.Size = None,
-    **options: Any,
+    metric: str | None = None,
+    **options: Unpack[ViewOptions],
 ) -> Figure:
     """A band for each cluster: its profile, its heatmap, and its terms, motif or marker genes.
 
@@ -60,13 +65,13 @@ def overview(
             clustered table's.
         options: Also `bars`. The other arguments are those of `profiles`.
     """
-    view = ClusterView(source, labels, clusters, **options)
+    view = ClusterView(source, labels, clusters, metric=metric, **options)
     if not view.is_clustered:
         raise InputError("an overview shows clusters; give a listing, or labels")
     layout.check_panels(len(view.shown), "clusters")
     meaning = meaning_of(view, interpretation, gene_sets, seed)
     markers = markers or markers_of(view)
-    return layout.at_size(size, lambda *sides: _draw(view, meaning, markers, *sides))
+    return layout.at_size(size, lambda *sides: _Overview(view, meaning, markers, *sides).draw())
 
 
 def meaning_of(
@@ -90,90 +95,126 @@ def chance(log_p: float) -> str:
     return format_p(log_p, digits=1).replace("e-0", "e-")
 
 
-def _draw(
-    view: ClusterView,
-    meaning: Interpretation | None,
-    markers: Markers | None,
-    across: float | None,
-    down: float | None,
-) -> Figure:
-    shown, motifs = view.shown, meaning.motifs if meaning else None
-    titles = [_title_lines(view, profile) for profile in shown]
-    y_axis = curves.profile_axis(*view.shared_range(), max_ticks=5 if len(shown) <= 12 else 4)
-    marks_width, marks_height = legends.room_for_marks(view)
-    curves_left = (
-        layout.widest(line for title in titles for line in title) * 1.25 + 0.4 + y_axis.room
-    )
-    before_cells = 0.25 + heatmaps.STRIPE * len(view.classes)
-    after_cells = marks_width + 0.25
-    usual = [
-        _usual_width(view.points),
-        _usual_width(view.conditions),
-        3.3 if meaning or markers else 0,
-    ]
-    taken = curves_left + before_cells + after_cells + (_LOGO_WIDTH + 0.35 if motifs else 0.1)
-    stretch = layout.room(across, taken, sum(usual), 0.65 * sum(usual)) / sum(usual)
-    curves_width, cells_width, text_width = (stretch * width for width in usual)
-    cells_left = curves_left + curves_width + before_cells
-    text_left = cells_left + cells_width + after_cells
-    across = taken + stretch * sum(usual)
+class _Overview:
+    """The figure's layout in inches. From the left: titles, profiles, heatmaps, text and logos."""
 
-    x_axis = ConditionAxis(view.points, curves_width, marked=view.marked_columns)
-    columns = ConditionAxis(view.conditions, cells_width, True, view.marked_columns)
-    legend = legends.Legend(view, [view.by, *view.bars, *view.classes], across - 0.3)
-    notes = f"{meaning.legend} {meaning.credit}" if meaning else ""
-    footnotes = textwrap.wrap(notes, int(19 * (across - 0.3)))
-    texts = [_text_lines(profile, meaning, markers, text_width) for profile in shown]
-    top = 0.8 + legends.BAR_HEIGHT * len(view.bars)
-    below = max(x_axis.height, columns.height) + legend.height + 0.12 * len(footnotes) + 0.05
-    least = max(0.62, marks_height, *(sum(line.height for line in text) for text in texts))
-    tall = 1.3 if len(shown) <= 4 else 0.9 if len(shown) <= 12 else 0.62
-    pitch = layout.room(down, top + below, len(shown) * (tall + _GAP), len(shown) * (least + _GAP))
-    figure = new_figure(across, top + pitch + below, constrained=False)
-    height = pitch / len(shown) - _GAP
+    def __init__(
+        self,
+        view: ClusterView,
+        meaning: Interpretation | None,
+        markers: Markers | None,
+        across: float | None,
+        down: float | None,
+    ) -> None:
+        self.view, self.meaning, self.markers = view, meaning, markers
+        self.motifs = meaning.motifs if meaning else None
+        self.titles = [_title_lines(view, profile) for profile in view.shown]
+        max_ticks = 5 if len(view.shown) <= 12 else 4
+        self.y_axis = curves.profile_axis(*view.shared_range(), max_ticks=max_ticks)
+        self._lay_out_columns(across)
+        self._lay_out_bands(down)
 
-    scale = heat_scale(view.measured())
-    _head(figure, curves_left, curves_width, "Profiles", f"{view.unit}, mean ± SD")
-    _head(figure, cells_left, cells_width, "Heatmap", "")
-    legends.draw_key(figure, view, cells_left, 0.31, scale)
-    legends.draw_bars(figure, view, cells_left, 0.78, cells_width)
-    if meaning or markers:
-        heading = "Marker genes" if markers else "Enriched terms"
-        detail = "and their terms, with FDRs" if markers else "with false discovery rates"
-        _head(figure, text_left, text_width, heading, detail if meaning else "")
-    if motifs:
-        _head(figure, text_left + text_width + 0.25, _LOGO_WIDTH, "Promoter motif", "")
+    def _lay_out_columns(self, across: float | None) -> None:
+        view = self.view
+        titles_width = 1.25 * layout.widest(line for title in self.titles for line in title)
+        self.curves_left = titles_width + 0.4 + self.y_axis.room
+        before_cells = 0.25 + heatmaps.STRIPE * len(view.classes)
+        after_cells = legends.room_for_marks(view)[0] + 0.25
+        after_text = _LOGO_WIDTH + 0.35 if self.motifs else 0.1
+        fixed = self.curves_left + before_cells + after_cells + after_text
 
-    for profile, title, lines in zip(shown, titles, texts):
-        middle = top + height / 2
-        layout.draw_patch(figure, 0.15, top, 0.06, height, legends.colour_of(profile))
-        for y, line in zip(_centred(middle, [_TEXT_LINE] * len(title)), title):
-            style = {"color": QUIET_INK} if line is title[-1] else {"weight": "bold"}
+        # The profiles, the heatmaps and the text stretch alike, to fill the width.
+        usual_text = 3.3 if self.meaning or self.markers else 0
+        usual = [_usual_width(view.points), _usual_width(view.conditions), usual_text]
+        stretch = layout.room(across, fixed, sum(usual), 0.65 * sum(usual)) / sum(usual)
+        self.curves_width, self.cells_width, self.text_width = (stretch * each for each in usual)
+        self.cells_left = self.curves_left + self.curves_width + before_cells
+        self.text_left = self.cells_left + self.cells_width + after_cells
+        self.logo_left = self.text_left + self.text_width + 0.25
+        self.width = fixed + stretch * sum(usual)
+
+    def _lay_out_bands(self, down: float | None) -> None:
+        view, meaning, bands = self.view, self.meaning, len(self.view.shown)
+        self.x_axis = ConditionAxis(view.points, self.curves_width, marked=view.marked_columns)
+        self.columns = ConditionAxis(view.conditions, self.cells_width, True, view.marked_columns)
+        self.legend = legends.Legend(view, [view.by, *view.bars, *view.classes], self.width - 0.3)
+        notes = f"{meaning.legend} {meaning.credit}" if meaning else ""
+        self.footnotes = textwrap.wrap(notes, int(19 * (self.width - 0.3)))
+        self.texts = [_text_lines(p, meaning, self.markers, self.text_width) for p in view.shown]
+
+        self.top = 0.8 + legends.BAR_HEIGHT * len(view.bars)
+        self.axis_height = max(self.x_axis.height, self.columns.height)
+        below = self.axis_height + self.legend.height + _FOOTNOTE_LINE * len(self.footnotes) + 0.05
+        text_heights = [sum(line.height for line in text) for text in self.texts]
+        least = max(0.62, legends.room_for_marks(view)[1], *text_heights)
+        usual = 1.3 if bands <= 4 else 0.9 if bands <= 12 else 0.62
+        total = layout.room(down, self.top + below, bands * (usual + _GAP), bands * (least + _GAP))
+        self.band_height = total / bands - _GAP
+        self.height = self.top + total + below
+
+    def draw(self) -> Figure:
+        figure = new_figure(self.width, self.height, constrained=False)
+        scale, top = heat_scale(self.view.measured()), self.top
+        self._draw_headings(figure, scale)
+        for profile, title, lines in zip(self.view.shown, self.titles, self.texts):
+            is_last = profile is self.view.shown[-1]
+            self._draw_title(figure, top, profile, title)
+            self._draw_profile(figure, top, profile, is_last)
+            box = self.cells_left, top, self.cells_width, self.band_height
+            self.columns.on_x(heatmaps.draw_block(figure, self.view, profile, scale, box), is_last)
+            self._draw_meaning(figure, top + self.band_height / 2, profile, lines)
+            top += self.band_height + _GAP
+        top += self.axis_height - 0.05
+        self.legend.draw(figure, 0.15, top)
+        for place, line in enumerate(self.footnotes):
+            y = top + self.legend.height + _FOOTNOTE_LINE * place + 0.06
+            layout.write(figure, 0.15, y, plain(line, 999), size=6.5, color=QUIET_INK)
+        return figure
+
+    def _draw_headings(self, figure: Figure, scale: legends.Scale) -> None:
+        view = self.view
+        _head(figure, self.curves_left, self.curves_width, "Profiles", f"{view.unit}, mean ± SD")
+        _head(figure, self.cells_left, self.cells_width, "Heatmap", "")
+        legends.draw_key(figure, view, self.cells_left, 0.31, scale)
+        legends.draw_bars(figure, view, self.cells_left, 0.78, self.cells_width)
+        if self.markers:
+            detail = "and their terms, with FDRs" if self.meaning else ""
+            _head(figure, self.text_left, self.text_width, "Marker genes", detail)
+        elif self.meaning:
+            detail = "with false discovery rates"
+            _head(figure, self.text_left, self.text_width, "Enriched terms", detail)
+        if self.motifs:
+            _head(figure, self.logo_left, _LOGO_WIDTH, "Promoter motif", "")
+
+    def _draw_title(self, figure: Figure, top: float, profile: Profile, lines: list[str]) -> None:
+        layout.draw_patch(figure, 0.15, top, 0.06, self.band_height, legends.colour_of(profile))
+        for y, line in zip(_centred(top + self.band_height / 2, [_TEXT_LINE] * len(lines)), lines):
+            style = {"color": QUIET_INK} if line is lines[-1] else {"weight": "bold"}
             layout.write(figure, 0.28, y, line, **style)
-        axes = layout.add_axes(figure, curves_left, top, curves_width, height)
+
+    def _draw_profile(self, figure: Figure, top: float, profile: Profile, is_last: bool) -> None:
+        view, positions = self.view, self.x_axis.positions
+        axes = layout.add_axes(figure, self.curves_left, top, self.curves_width, self.band_height)
         curves.draw_zero(axes)
-        if not view.by and len(view.points) <= 300:  # or they would hide the means
+        if not view.by and len(view.points) <= 300:  # or the genes would hide the means
             sample = evenly(profile.rows, GENE_LINES)
-            curves.draw_genes(axes, x_axis.positions, view, sample, [QUIET_INK], strength=0.65)
-        curves.draw_profile(axes, x_axis.positions, view, profile, band=0.33)
-        x_axis.on_x(axes, profile is shown[-1])
-        y_axis.on_y(axes)
-        box = cells_left, top, cells_width, height
-        columns.on_x(heatmaps.draw_block(figure, view, profile, scale, box), profile is shown[-1])
-        places = _centred(middle, [line.height for line in lines])
-        for y, (text, aside, colour, _) in zip(places, lines):
-            fitted = layout.fitted(text, text_width - (_CHANCE_WIDTH if meaning else 0))
-            layout.write(figure, text_left, y, fitted, color=colour)
-            layout.write(figure, text_left + text_width, y, aside, ha="right", color=QUIET_INK)
-        if motifs and len(profile.rows):
-            _draw_motif(figure, text_left + text_width + 0.25, middle, motifs[profile.label])
-        top += height + _GAP
-    top += max(x_axis.height, columns.height) - 0.05
-    legend.draw(figure, 0.15, top)
-    for place, line in enumerate(footnotes):
-        y = top + legend.height + 0.12 * place + 0.06
-        layout.write(figure, 0.15, y, plain(line, 999), size=6.5, color=QUIET_INK)
-    return figure
+            curves.draw_genes(axes, positions, view, sample, [QUIET_INK], strength=0.65)
+        curves.draw_profile(axes, positions, view, profile, band=0.33)
+        self.x_axis.on_x(axes, is_last)
+        self.y_axis.on_y(axes)
+
+    def _draw_meaning(
+        self, figure: Figure, middle: float, profile: Profile, lines: list[_Line]
+    ) -> None:
+        room = self.text_width - (_CHANCE_WIDTH if self.meaning else 0)
+        right = self.text_left + self.text_width
+        for y, line in zip(_centred(middle, [line.height for line in lines]), lines):
+            layout.write(
+                figure, self.text_left, y, layout.fitted(line.text, room), color=line.colour
+            )
+            layout.write(figure, right, y, line.aside, ha="right", color=QUIET_INK)
+        if self.motifs and len(profile.rows):
+            _draw_motif(figure, self.logo_left, middle, self.motifs[profile.label])
 
 
 def _usual_width(names: Sequence[str]) -> float:

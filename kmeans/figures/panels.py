@@ -9,11 +9,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from kmeans.analysis.summaries.groups import Factor
-from kmeans.analysis.summaries.profiles import ClusterView
 from kmeans.figures import layout
 from kmeans.figures.axes import ConditionAxis, ValueAxis
 from kmeans.figures.legends import Legend
 from kmeans.figures.style import new_figure
+from kmeans.figures.view import ClusterView
 
 _GAP, _TITLE, _NAME = 0.3, 0.36, 0.33
 _MIN_WIDTH = 1.3

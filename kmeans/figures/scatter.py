@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -12,14 +12,17 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
-from kmeans.analysis.summaries.profiles import ClusterView
 from kmeans.analysis.summaries.projections import Projection, project
 from kmeans.analysis.summaries.scales import MIN_SPAN
 from kmeans.engine.rows import random_rows
 from kmeans.figures import layout, legends, style
 from kmeans.figures.axes import ValueAxis
 from kmeans.figures.style import INK, QUIET_INK, RULE
+from kmeans.figures.view import ClusterView, Profile, ViewOptions
 from kmeans.provided.arrays import Floats, Ints
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 MAX_POINTS = 50_000
 MAX_NAMED_POINTS = 200
@@ -36,7 +39,7 @@ def projection(
     metric: str | None = None,
     *,
     size: layout.Size = None,
-    **options: Any,
+    **options: Unpack[ViewOptions],
 ) -> Figure:
     """Genes and centroids on a plane, as the metric sees them; two conditions as they are.
 
@@ -55,10 +58,6 @@ def projection(
 
 def _draw(view: ClusterView, plane: Projection, across: float | None, down: float | None) -> Figure:
     shown = view.shown if view.is_clustered else []
-    filled = [profile for profile in shown if len(profile.rows)]
-    centres = np.array([plane.points[profile.rows].mean(axis=0) for profile in filled]).reshape(
-        -1, 2
-    )
     captions = [legends.caption_of(view, profile) for profile in shown]
     left, top = plane_axes(plane, plane.points, (5.6, 4.8))[1].room + 0.42, 0.4
     legend = legends.Legend(view, view.classes[:1], (across or 6) - left, as_markers=True)
@@ -73,35 +72,51 @@ def _draw(view: ClusterView, plane: Projection, across: float | None, down: floa
     axes = layout.add_axes(figure, left, top, width, height)
     dress_plane(axes, plane, plane.points)
     rows = random_rows(len(plane.points), MAX_POINTS, seed=0)
-    aside = layout.counted(len(plane.points), view.noun)
-    aside = f"{len(rows):,} of {aside}" if len(rows) < len(plane.points) else aside
-    aside, beyond = (aside, 0.0) if width > 5 else ("", taken - left - 0.1)
-    layout.entitle(axes, plane.description, aside, beyond)
+    if width > 5:
+        count = layout.counted(len(plane.points), view.noun)
+        count = f"{len(rows):,} of {count}" if len(rows) < len(plane.points) else count
+        layout.add_title(axes, plane.description, count, 0.0)
+    else:  # the title may run on above the captions
+        layout.add_title(axes, plane.description, "", taken - left - 0.1)
     legend.draw(figure, left, top + height + 0.55)
-
-    places = np.full(len(plane.points), -1)  # each gene's cluster, among those shown
     for index, (profile, caption) in enumerate(zip(shown, captions)):
-        places[profile.rows] = index
         column, row = divmod(index, math.ceil(len(shown) / columns))
         x, y = left + width + 0.25 + column * column_width, top + 0.1 + _LEGEND_LINE * row
         layout.write(figure, x, y, "●", color=legends.colour_of(profile), size=10)
         layout.write(figure, x + 0.17, y, caption)
+
+    _draw_genes(axes, view, plane.points, shown, rows)
+    _draw_labels(axes, view, plane.points, shown)
+    return figure
+
+
+def _draw_genes(
+    axes: Axes, view: ClusterView, points: Floats, shown: Sequence[Profile], rows: Ints
+) -> None:
+    """These rows, with a colour for each cluster and a marker for each known class."""
+    places = np.full(len(points), -1)  # each gene's cluster, among those shown
+    for index, profile in enumerate(shown):
+        places[profile.rows] = index
     palette = [*map(legends.colour_of, shown), RULE if shown else QUIET_INK]
     classes = view.classes[0].codes[rows] if view.classes else np.zeros(len(rows), np.intp)
     for code in np.unique(classes).tolist():
         chosen, marker = rows[classes == code], style.level_marker(code) if code >= 0 else "X"
-        draw_points(axes, plane.points[chosen], places[chosen], palette, marker, len(rows))
+        draw_points(axes, points[chosen], places[chosen], palette, marker, len(rows))
+
+
+def _draw_labels(axes: Axes, view: ClusterView, points: Floats, shown: Sequence[Profile]) -> None:
+    """The centroids' numbers, and the names of the marked genes or of all the samples."""
+    filled = [profile for profile in shown if len(profile.rows)]
+    centres = np.reshape([points[profile.rows].mean(axis=0) for profile in filled], (-1, 2))
     numbers = [profile.number or 0 for profile in filled]
-    badges = draw_centroids(axes, centres, numbers, clear_of=plane.points[view.marked_rows])
+    badges = draw_centroids(axes, centres, numbers, clear_of=points[view.marked_rows])
     named = view.marked_rows
-    if not named and view.noun == "sample" and len(rows) <= MAX_NAMED_POINTS:
-        named = rows.tolist()
+    if not named and view.noun == "sample" and len(points) <= MAX_NAMED_POINTS:
+        named = list(range(len(points)))
     else:
-        xs, ys = plane.points[named].T
+        xs, ys = points[named].T
         axes.scatter(xs, ys, 30, "none", edgecolors=INK, linewidths=0.8, zorder=6)
-    names = {row: style.plain(view.label_of(row), 24) for row in named}
-    _name_points(axes, plane.points, names, badges)
-    return figure
+    _name_points(axes, points, {row: style.plain(view.label_of(row), 24) for row in named}, badges)
 
 
 def plane_axes(

@@ -134,30 +134,46 @@ def _by_name(
     ids, columns = _ids_and_columns(rows, lambda cells: len(set(map(find, cells)) - {None}))
     has_header = find(ids[0]) is None
     rows_of: dict[str, list[int]] = {}
+    unused = []
     for row, cell in enumerate(ids):
         if name := find(cell):
             rows_of.setdefault(name, []).append(row)
-
-    unused = [cell for cell in ids[has_header:] if cell and not find(cell) and cell[0] != "#"]
+        elif row and cell and not cell.startswith("#"):
+            unused.append(cell)
     if absent := [name for name in conditions if name not in rows_of and name not in optional]:
-        from difflib import get_close_matches
+        raise _lacks_samples(source, absent, unused or ids)
+    annotations = _annotations(columns, has_header, rows_of, conditions, source)
+    return SampleSheet(annotations, list(dict.fromkeys(unused)))
 
-        nearest = get_close_matches(absent[0], (unused or ids)[:5000], n=1, cutoff=0)
-        raise InputError(
-            f"{source} lacks {plural(len(absent), 'sample')} of the table ({some(absent)}). The "
-            f"name nearest to {absent[0]!r} is {nearest[0]!r}; fix the name, or leave the sample "
-            "out with `drop_conditions`"
-        )
+
+def _lacks_samples(source: str, absent: list[str], names: list[str]) -> InputError:
+    from difflib import get_close_matches
+
+    (nearest,) = get_close_matches(absent[0], names[:5000], n=1, cutoff=0)
+    return InputError(
+        f"{source} lacks {plural(len(absent), 'sample')} of the table ({some(absent)}). The "
+        f"name nearest to {absent[0]!r} is {nearest!r}; fix the name, or leave the sample "
+        "out with `drop_conditions`"
+    )
+
+
+def _annotations(
+    columns: Cells,
+    has_header: bool,
+    rows_of: Mapping[str, list[int]],
+    conditions: Sequence[str],
+    source: str,
+) -> dict[str, list[str]]:
+    """Each column under its heading, in the order of the conditions."""
     columns = [column for column in columns if _is_of_samples(column, rows_of, source)]
     if not columns:
         raise InputError(f"{source} only names the samples; add a column with their groups")
     untitled = ["group"] if len(columns) == 1 else [f"column{n + 2}" for n in range(len(columns))]
     keys = [(has_header and column[0]) or key for column, key in zip(columns, untitled)]
-    annotations = {
+    return {
         key: [_known(column[rows_of[name][0]]) if name in rows_of else "" for name in conditions]
         for key, column in zip(unique_names(keys), columns)
     }
-    return SampleSheet(annotations, list(dict.fromkeys(unused)))
 
 
 def _ids_and_columns(rows: Cells, matches: Matches) -> tuple[list[str], Cells]:

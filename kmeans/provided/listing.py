@@ -121,16 +121,22 @@ def _as_edited(lines: list[str], source: str, genes: Container[str]) -> Listing:
             names.append(_cluster_name(heading[3] or ""))
         elif line not in genes and re.match(rf"(?i)[-=*# ]*{NOT_CLUSTERED}\b", line):
             current = unclustered
-        elif line and current is None:
-            raise InputError(
-                f"{source}, line {line_number}: expected a heading such as 'Cluster 1', but found "
-                f"{line[:40]!r}; give the listing that a clustering wrote"
-            )
-        elif line and current is not None:
+        elif line:
+            if current is None:
+                raise InputError(
+                    f"{source}, line {line_number}: expected a heading such as 'Cluster 1', but "
+                    f"found {line[:40]!r}; give the listing that a clustering wrote"
+                )
             current.append(line)
+    return _tidied(Listing(clusters, unclustered, numbers, names), source)
+
+
+def _tidied(listing: Listing, source: str) -> Listing:
+    """Without numbers that only count from 1, or names that are all empty."""
+    clusters, unclustered, numbers, names = listing
     if not clusters or (any(names) and not any(clusters)):
         raise InputError(f"{source} holds no clusters; give the listing that a clustering wrote")
-    is_standard = numbers == list(range(1, len(numbers) + 1))
+    is_standard = list(numbers) == list(range(1, len(numbers) + 1))
     return Listing(
         clusters, unclustered, () if is_standard else numbers, names if any(names) else ()
     )

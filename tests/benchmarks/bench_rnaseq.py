@@ -23,8 +23,8 @@ write.table(found[c("genes", "cluster")], "patterns.tsv", sep = "\\t", quote = F
             row.names = FALSE, col.names = c("gene", "cluster"))
 """
 CLUSTERS_ONLY = """
-from kmeans.analysis import analyze_table
-analyze_table("counts.csv", samples="sheet.csv", group="day")
+from kmeans import analyze
+analyze("counts.csv", samples="sheet.csv", group="day")
 """
 REAL = {
     "airway, 64,102 x 8": "airway_rawcounts.csv.gz --samples airway_metadata.csv --group dex "

@@ -7,8 +7,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from kmeans import Clustering, read_table
-from kmeans.figures import analyze
+from kmeans import Clustering, analyze, read_table
 from kmeans.formats.record import RECORD_NAME
 from tests.simulated_counts import simulate, write_files
 

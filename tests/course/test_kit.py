@@ -54,8 +54,11 @@ def test_its_files_are_ours_with_bodies_blanked(small_kit):
     for file in ("gene.py", "cluster.py", "k_means.py"):
         ours = (PACKAGE / file).read_text().splitlines()
         added = [line for line in student_file(file).splitlines() if line not in ours]
-        assert all(re.search(r"^ *#|NotStarted|__main__|SystemExit", line) for line in added)
+        assert all(
+            re.search(r"^ *#|NotStarted|__main__|SystemExit|arrays import", line) for line in added
+        )
         assert set(ours) <= set(student_file(file, TASKS).splitlines())
+    assert "tuple" not in student_file("gene.py")
     assert "".join(map(student_file, FILES)).count("raise NotStarted") == len(HINTS)
 
 

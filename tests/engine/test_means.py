@@ -28,7 +28,7 @@ def test_fixed_point_sums_depend_only_on_the_members_and_stay_within_their_error
         labels, previous = generator.integers(4, size=(1, 5000), dtype=np.uint8), labels
         rows.move(sums, previous, labels)
     rows.move(at_once, nowhere, labels)
-    assert np.array_equal(sums, at_once)
-    means = sums[0, :, :3] / sums[0, :, 3:4] + rows.centre
+    assert np.array_equal(sums.array, at_once.array)
+    means = sums.values[0] / sums.sizes[0, :, None] + rows.centre
     exact = [exact_mean(values[labels[0] == label]) for label in range(4)]
     assert np.abs(means - exact).max() <= rows.error < 1e-7

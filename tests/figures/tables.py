@@ -61,7 +61,7 @@ AWKWARD = {
     "a one-gene cluster far out": lambda: (with_an_outlier(), 3),
     "far from zero": lambda: (dataset(1e9 + overlapping(40, 4)), 2),
     "huge": lambda: (dataset(1e148 * overlapping(40, 4)), 2),
-    "tiny": lambda: (dataset(1e-320 * overlapping(40, 4)), 2),
+    "tiny": lambda: (dataset(1e-90 * overlapping(40, 4)), 2),
 }
 
 

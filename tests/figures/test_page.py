@@ -11,7 +11,7 @@ from scipy.stats import zscore
 
 from kmeans import Clustering, KMeans, figures, find_clusters
 from kmeans.cli.main import main
-from kmeans.figures import payload
+from kmeans.report import payload
 from tests.figures.tables import (
     AWKWARD,
     MARKUP,

@@ -220,7 +220,7 @@ def test_samples_are_named_and_their_genes_ordered(monkeypatch):
     assert_legible(figures.overview(result, mark=["g0", "g2", "tumour1"]), monkeypatch)
 
 
-@pytest.mark.parametrize("scales", [[1e-322] * 2, [1e-322] * 4, [1, 1e-322], [1e-200] * 4])
+@pytest.mark.parametrize("scales", [[1e-99] * 2, [1e-99] * 4, [1, 1e-322]])
 @pytest.mark.parametrize("method", ["pca", "lda"])
 def test_the_smallest_values_are_projected_apart(scales, method):
     values = np.array([[1, 2, 1, 0], [2, 1, 1, 1], [9, 8, 7, 9], [8, 9, 9, 9]])[:, : len(scales)]
@@ -271,3 +271,8 @@ def test_a_notebook_can_show_a_figure():
 def test_importing_the_package_leaves_matplotlib_alone():
     code = "import sys, kmeans.figures; sys.exit('matplotlib' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0
+
+
+def test_values_too_small_to_draw_are_refused():
+    with pytest.raises(InputError, match="too small to draw"):
+        figures.projection(np.eye(4) * 1e-200)

@@ -1,5 +1,1 @@
-"""The functions that a cluster's genes share."""
-
-from kmeans.analysis.lazy import lazy_exports
-
-__getattr__, __dir__, __all__ = lazy_exports(__name__, __file__)
+"""Which functions a cluster is rich in: gene sets, the matching of names, and the test."""

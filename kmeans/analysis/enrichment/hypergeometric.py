@@ -60,12 +60,6 @@ def log_bonferroni(log_p: Floats, tests: int) -> Floats:
     return np.minimum(log_p + math.log(tests), 0)
 
 
-def log_fdr(log_p: Floats, tests: int) -> Floats:
-    """Benjamini and Hochberg's values for rising `log_p`, the smallest of `tests` p-values."""
-    scaled = log_p + np.log(tests / np.arange(1, len(log_p) + 1))
-    return np.minimum(np.minimum.accumulate(scaled[::-1])[::-1], 0)
-
-
 def probability(log_p: float) -> float:
     """As a float: the smallest normal one, rather than 0, where it would underflow."""
     return max(math.exp(log_p), sys.float_info.min)

@@ -67,6 +67,11 @@ def named_clusters(source: ClustersLike, table: Table | None = None) -> NamedClu
         result = as_clustering(source)
         symbols = _table_symbols(result.data.as_measured()) if result.table.descriptions else {}
         return NamedClusters(result.listing, symbols=symbols)
+    return _from_collection(source)
+
+
+def _from_collection(source: Any) -> NamedClusters:
+    """From labels by name, a table, a mapping to lists, a list of lists, or one list."""
     if names := _labelled_names(source):
         genes_only = Table.from_array(np.zeros((len(names), 1)), names)
         return NamedClusters(Clustering.from_labels(genes_only, source).listing)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kmeans.analysis import false_discovery
 from kmeans.analysis.enrichment import hypergeometric
 from kmeans.analysis.enrichment.gene_names import first_names
 from kmeans.analysis.enrichment.gene_sets import GeneSets
@@ -141,7 +142,7 @@ class Enrichment:
         log_p = self._distribution.log_tail(hits, len(members), self._annotated[terms])
         order = np.argsort(log_p, kind="stable")  # among equals, the most specific term first
         log_p = log_p[order]
-        log_fdr = hypergeometric.log_fdr(log_p, self.tests)
+        log_fdr = false_discovery.log_fdr(log_p, self.tests)
         logs = np.stack([log_p, hypergeometric.log_bonferroni(log_p, self.tests), log_fdr], axis=1)
         found, genes = [], pair_names[pairs].tolist()
         for place, (p, bonferroni, q) in zip(order.tolist(), logs[np.exp(log_fdr) <= fdr].tolist()):

@@ -1,5 +1,1 @@
-"""Promoter motifs: finding, comparing and grouping them."""
-
-from kmeans.analysis.lazy import lazy_exports
-
-__getattr__, __dir__, __all__ = lazy_exports(__name__, __file__)
+"""DNA motifs in promoters, and the comparison of any motifs."""

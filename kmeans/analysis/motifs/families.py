@@ -61,13 +61,20 @@ def consensus_label(
         acceptors = set("STY")
     parts = []
     for position, row in zip(numbers, shares.tolist()):
-        likely = [(share, letter) for share, letter in zip(row, shown) if share > threshold]
-        kept = [letter for _, letter in sorted(likely, key=lambda pair: -pair[0])]
-        star = "*" if position == 0 and acceptors else ""
-        kept = [letter for letter in kept if letter in acceptors] if star else kept
-        text = "/".join(kept[:LETTERS_PER_POSITION]) or "."
-        parts.append((f"[{text}]" if len(kept) > 1 else text) + star)
+        if position == 0 and acceptors:
+            parts.append(_position_label(row, shown, acceptors, threshold) + "*")
+        else:
+            parts.append(_position_label(row, shown, set(shown), threshold))
     return "".join(parts)
+
+
+def _position_label(
+    shares: Sequence[float], letters: Sequence[str], allowed: set[str], threshold: float
+) -> str:
+    ranked = sorted(zip(shares, letters), key=lambda pair: -pair[0])
+    kept = [letter for share, letter in ranked if share > threshold and letter in allowed]
+    text = "/".join(kept[:LETTERS_PER_POSITION]) or "."
+    return f"[{text}]" if len(kept) > 1 else text
 
 
 @dataclass(frozen=True, repr=False)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from kmeans.analysis.enrichment.gene_names import first_names
 from kmeans.analysis.enrichment.hypergeometric import format_p
@@ -108,30 +108,16 @@ def find_motifs(
     known_motifs = _known_motifs(known) if known else []
     promoters = read_promoters(upstream) if upstream else _shipped_promoters(listed)
     genes = match_genes(promoters.index, listed)
-    missed = [name for name in listed.genes if name not in genes]
-    if not genes:
-        raise InputError(
-            f"none of the listed names ({some(missed)}) has a sequence "
-            f"({some([record.name for record in promoters.records])}); give `upstream` sequences "
-            "with this kind of name"
-        )
-    notes = [
-        f"promoters: {promoters.credit}",
-        f"{len(genes)} of {len(listed.genes)} names have a sequence"
-        + (f"; not {some(missed)}" if missed else ""),
-    ]
+    notes = [f"promoters: {promoters.credit}", _note_on_matches(listed, genes, promoters)]
     labels = _best_clusters(clusters, best, notes) if best else range(len(listed.clusters))
 
     records = promoters.records
     if _is_within_listing(listed, genes, background):
         place = {gene: new for new, gene in enumerate(sorted(set(genes.values())))}
         records, genes = [records[old] for old in place], {n: place[g] for n, g in genes.items()}
-    if background in (None, "listing", "genome"):
-        others, whose = None, "all" if records is promoters.records else "the listing's"
-        notes.append(f"background: for each cluster, the rest of {whose} {len(records)} promoters")
-    else:
-        others = [record.bases for record in read_sequences(str(background))]
-        notes.append(f"background: {plural(len(others), 'sequence')} from {background}")
+    whose = "all" if records is promoters.records else "the listing's"
+    others, origin = _background(background, f"{whose} {len(records)} promoters")
+    notes.append(f"background: {origin}")
 
     finder, results = MotifFinder([record.bases for record in records], others, seed), []
     for done, label in enumerate(labels, 1):
@@ -179,6 +165,27 @@ def _best_clusters(clusters: ClustersLike, count: int, notes: list[str]) -> Sequ
     shown = ", ".join(f"{result.numbers[label]} ({means[label]:.2f})" for label in best)
     notes.append(f"clusters with the best mean silhouette: {shown}")
     return sorted(best)
+
+
+def _note_on_matches(listed: NamedClusters, genes: Mapping[str, int], promoters: Promoters) -> str:
+    """How many names have a sequence. If none has, that is an error."""
+    missed = [name for name in listed.genes if name not in genes]
+    if not genes:
+        raise InputError(
+            f"none of the listed names ({some(missed)}) has a sequence "
+            f"({some([record.name for record in promoters.records])}); give `upstream` sequences "
+            "with this kind of name"
+        )
+    note = f"{len(genes)} of {len(listed.genes)} names have a sequence"
+    return f"{note}; not {some(missed)}" if missed else note
+
+
+def _background(background: PathName | None, pool: str) -> tuple[list[Any] | None, str]:
+    """The sequences of a background file, if one is given, and a description of the background."""
+    if background in (None, "listing", "genome"):
+        return None, f"for each cluster, the rest of {pool}"
+    sequences = [record.bases for record in read_sequences(str(background))]
+    return sequences, f"{plural(len(sequences), 'sequence')} from {background}"
 
 
 def _known_motifs(path: PathName) -> list[Pssm]:

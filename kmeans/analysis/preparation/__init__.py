@@ -1,5 +1,1 @@
-"""Describe, filter and normalise a table before it is clustered."""
-
-from kmeans.analysis.lazy import lazy_exports
-
-__getattr__, __dir__, __all__ = lazy_exports(__name__, __file__)
+"""From values as measured to the genes that are worth clustering."""

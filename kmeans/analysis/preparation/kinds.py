@@ -36,6 +36,7 @@ MAX_SCALED_ONE = 5  # one read, over a size factor of 0.2
 # array at most 0.1%, by rounding.
 SOME_ZEROS, MANY_ZEROS = 0.002, 0.01
 MIN_WHOLE_SHARE = 0.3  # Salmon and RSEM estimate whole numbers for genes that share no reads
+MAX_NEGATIVE_SHARE = 0.2  # of logs of expression; log ratios have about half
 NEARLY_ALL = 0.9
 
 
@@ -64,13 +65,20 @@ def fitting_kinds(values: Floats) -> list[str]:
     cells = rows[np.isfinite(rows) & (rows != 0)]
     if not len(cells):
         return ["log-ratios"]
-    low, median, high = _range_of(cells)
     if are_z_scores(rows):
         return ["z-scores"]
-    if low < 0:
-        if high > MAX_LOG and high > -3 * low:  # a background was subtracted
-            return ["intensities"]
-        return ["log" if np.mean(cells < 0) < 0.2 or _level_dominates(rows) else "log-ratios"]
+    low, _, high = _range_of(cells)
+    if low >= 0:
+        return _positive_kinds(values, rows, cells)
+    if high > MAX_LOG and high > -3 * low:  # a background was subtracted
+        return ["intensities"]
+    is_mostly_positive = np.mean(cells < 0) < MAX_NEGATIVE_SHARE
+    return ["log" if is_mostly_positive or _level_dominates(rows) else "log-ratios"]
+
+
+def _positive_kinds(values: Floats, rows: Floats, cells: Floats) -> list[str]:
+    """`rows` are a sample of `values`, and `cells` are its cells that are not 0 or missing."""
+    low, median, high = _range_of(cells)
     if are_shares(values):
         return ["tpm"]
     if high <= 1:
@@ -79,9 +87,7 @@ def fitting_kinds(values: Floats) -> list[str]:
         return ["fractions", "counts", "intensities"]
     if median > MAX_TYPICAL_COUNT:
         return ["intensities"]
-    if _nearly_all(cells % 1 == 0) or (
-        high > MAX_LOG and np.mean(cells % 1 == 0) > MIN_WHOLE_SHARE
-    ):
+    if _are_counts(cells, high):
         return ["counts"]
     if _are_near_one(rows):
         return ["ratios"]
@@ -89,6 +95,11 @@ def fitting_kinds(values: Floats) -> list[str]:
         # Logs of expression are mostly over 2, unless undetected genes pull them to 0.
         return ["log"] if median > 2 or has_many_zeros(rows) else ["log", "ratios"]
     return _linear_kinds(values, low)
+
+
+def _are_counts(cells: Floats, high: float) -> bool:
+    is_whole = cells % 1 == 0
+    return _nearly_all(is_whole) or bool(high > MAX_LOG and is_whole.mean() > MIN_WHOLE_SHARE)
 
 
 def _linear_kinds(values: Floats, low: float) -> list[str]:

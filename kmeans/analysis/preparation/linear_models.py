@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kmeans.analysis.false_discovery import adjust_p
 from kmeans.analysis.preparation.kinds import are_z_scores, were_z_scores
 from kmeans.analysis.preparation.moments import row_means, unit_scaled
 from kmeans.analysis.preparation.replicates import check_no_copies
@@ -179,14 +180,6 @@ def is_z_scored(table: Table) -> bool:
     """Whether each gene was scaled, even if samples were since dropped or batches removed."""
     is_recorded = Z_SCORED in table.preparation or GIVEN_AS_Z_SCORES in table.preparation
     return is_recorded or are_z_scores(table.values) or were_z_scores(table.values)
-
-
-def adjust_p(p: Floats) -> Floats:
-    """Benjamini and Hochberg's false discovery rates. NaN is no test."""
-    order = np.argsort(p)[: np.count_nonzero(~np.isnan(p))][::-1]
-    rates = np.full(len(p), np.nan)
-    rates[order] = np.minimum.accumulate(p[order] * len(order) / np.arange(len(order), 0, -1))
-    return rates
 
 
 def _moderated_variances(squares: Floats, df: Floats, means: Floats) -> tuple[Floats, Floats]:

@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from kmeans.analysis.preparation.linear_models import FDR, adjust_p
+from kmeans.analysis.false_discovery import adjust_p
+from kmeans.analysis.preparation.linear_models import FDR
 from kmeans.analysis.preparation.steps import keep_genes
 from kmeans.formats.gene_choices import read_gene_choice
 from kmeans.formats.tables.conversion import TableLike, as_table
@@ -31,22 +32,9 @@ def keep_listed(table: TableLike, genes: Any, fdr: float = FDR) -> Table:
         fdr: Of a result table, only the genes with an adjusted p-value up to this are taken.
     """
     table, choice = as_table(table), read_gene_choice(genes)
-    rows_of: dict[str, list[int]] = {}
-    for row, name in enumerate(table.names):
-        rows_of.setdefault(_key(name), []).append(row)
-    ids = set(rows_of)
-    for row, symbol in enumerate(table.descriptions or ()):
-        if symbol and _key(symbol) not in ids:
-            rows_of.setdefault(_key(symbol), []).append(row)
-
-    def matches(column: list[str]) -> int:
-        return len(rows_of.keys() & set(map(_key, column[:2000])))
-
-    # R's row numbers can pass for numeric gene ids, but are never the better guess.
-    numbered = [[str(n + first) for n in range(3)] for first in (0, 1)]
-    columns = [c for c in choice.columns if c[:3] not in numbered and c[1:4] not in numbered]
-    names = max(columns or choice.columns, key=matches)
-    if not any(_key(name) in rows_of for name in names):
+    rows_of = _rows_by_name(table)
+    names = _column_of_names(choice.columns, rows_of)
+    if rows_of.keys().isdisjoint(map(_key, names)):
         raise InputError(
             f"no gene of {choice.source} ({some(names)}) is among those of {table.source} "
             f"({some(table.names)}); list the genes by the same kind of name"
@@ -63,6 +51,29 @@ def keep_listed(table: TableLike, genes: Any, fdr: float = FDR) -> Table:
         note = f"listed names that are absent or were filtered out: {len(absent)} ({some(absent)})"
         table = replace(table, notes=[*table.notes, note])
     return keep_genes(table, np.array(rows, np.intp), which)
+
+
+def _rows_by_name(table: Table) -> dict[str, list[int]]:
+    """By id, and by each symbol that is not also an id."""
+    rows_of: dict[str, list[int]] = {}
+    for row, name in enumerate(table.names):
+        rows_of.setdefault(_key(name), []).append(row)
+    ids = set(rows_of)
+    for row, symbol in enumerate(table.descriptions or ()):
+        if symbol and _key(symbol) not in ids:
+            rows_of.setdefault(_key(symbol), []).append(row)
+    return rows_of
+
+
+def _column_of_names(columns: list[list[str]], rows_of: dict[str, list[int]]) -> list[str]:
+    """The column that has most of the table's names. R's row numbers could pass for gene ids."""
+
+    def matches(column: list[str]) -> int:
+        return len(rows_of.keys() & set(map(_key, column[:2000])))
+
+    counting = (["0", "1", "2"], ["1", "2", "3"])
+    others = [each for each in columns if each[:3] not in counting and each[1:4] not in counting]
+    return max(others or columns, key=matches)
 
 
 def _key(name: str) -> str:

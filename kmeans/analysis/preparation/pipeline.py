@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -30,9 +30,9 @@ from kmeans.formats.warning import warn
 from kmeans.provided.arrays import Floats
 from kmeans.provided.errors import InputError, some
 
-MIN_COUNT, MIN_TPM = 10, 1
+MIN_COUNT, MIN_TPM = 10, 1  # edgeR's filterByExpr has the first; the second is the convention
 MIN_GENES_TO_NORMALIZE = 200  # fewer were probably picked for changing
-MAX_LOG_OFFSET = 0.25
+MAX_LOG_OFFSET = 0.25  # between samples of logs that count as normalised already
 MAX_NEEDED = 10  # samples in which a gene must be expressed
 
 
@@ -76,6 +76,15 @@ class Prepared:
             self.cautions.append(sentence)
             warn(sentence)
 
+    def chosen_genes(self, genes: Any, fdr: float | None) -> Table:
+        """`table` with only the listed `genes`; without a list, those that change at `fdr`."""
+        if genes is not None:
+            return keep_listed(self.table, genes, linear_models.FDR if fdr is None else fdr)
+        if fdr is None:
+            return self.table
+        group = self.check_replicates("fdr")
+        return linear_models.changing(self.table, group, self.by, self.batch, fdr)
+
     def check_replicates(self, purpose: str) -> str:
         """The group, once it is sure that its samples are no copies or lanes of each other."""
         group = grouping.required(self.group, purpose)
@@ -83,6 +92,24 @@ class Prepared:
         if (self.kind or value_kind(self.measured)) == "counts":
             replicates.check_no_lanes(self.measured, group, self.by)
         return group
+
+
+class _Scaling(NamedTuple):
+    """The arguments of `prepare` that lead from values as measured to comparable logs."""
+
+    normalize: str | None
+    floor: float | None
+    min_expression: float | None
+    log2: bool
+    pseudocount: float | None
+    vst: bool
+
+    def checked(self) -> _Scaling:
+        if self.pseudocount is not None and not self.log2:
+            raise InputError("`pseudocount` is added before taking logarithms; add `log2`")
+        if self.log2 and self.vst:
+            raise InputError("`vst` takes the place of `log2`; give one of them")
+        return self
 
 
 def prepare(
@@ -125,42 +152,41 @@ def prepare(
         auto: See what the values are, and choose the steps from `min_depth` to `vst` to suit them.
             Those that are given are kept.
         values: What the values are, a key of `KINDS`, where `auto` cannot tell.
-        min_depth: See `drop_shallow`.
+        min_depth: Drop the samples whose total is under this share of the median sample's.
+        normalize: The method that makes samples comparable; see `normalize`.
+        floor: Raise lower values to this.
+        min_expression: Drop the genes that too few samples have at this level.
+        log2, pseudocount: Take log2(value + pseudocount).
+        vst: Stabilise the variance of counts, in place of `log2`.
         batch: See `remove_batch`.
         genes: See `keep_listed`.
         fdr: See `changing`; or with `genes`, `keep_listed`.
-        others: Each runs the function of its name.
+        average: Replace each group's replicates with their mean.
+        min_change: Drop the complete genes that stay within this of 0.
+        drop_low: Drop the genes whose mean or spread is this many deviations below the usual.
+        top: Keep this many of the most variable genes.
+        center, zscore: Subtract each gene's mean; also divide by its standard deviation.
+        sample, seed: Keep this many genes at random.
+        transpose: Swap genes and conditions, to cluster samples.
     """
-    if pseudocount is not None and not log2:
-        raise InputError("`pseudocount` is added before taking logarithms; add `log2`")
-    if values and values not in KINDS:
-        raise InputError(f"`values` is {values!r}; use one of {', '.join(KINDS)}")
-    if log2 and vst:
-        raise InputError("`vst` takes the place of `log2`; give one of them")
+    scaling = _Scaling(normalize, floor, min_expression, log2, pseudocount, vst).checked()
     done = _with_design(data, samples, group, by, batch, order, drop_conditions, auto, combine)
-    group, by, batch = done.group, done.by, done.batch
-    kind = done.kind = values or (_kind_of(done) if auto else None)
-    if kind:
-        done.apply("values", steps.recorded, f"The values were taken to be {KINDS[kind]}.")
+    _settle_kind(done, values, auto)
     if combine:
-        are_counts = (kind or value_kind(done.table)) == "counts"
-        done.apply("combine", partial(replicates.combine, add=are_counts), combine, group, by)
+        are_counts = (done.kind or value_kind(done.table)) == "counts"
+        step = partial(replicates.combine, add=are_counts)
+        done.apply("combine", step, combine, done.group, done.by)
     _drop_failed_samples(done, min_depth)
     done.measured = done.table
-    _rescale(done, normalize, floor, min_expression, log2, pseudocount, vst)
-    if kind or group:
-        done.caution(*quality.suspect_samples(done.table, group, by, batch).values())
 
-    if batch:
-        if not (kind or log2 or vst) and advice(done.table):
-            raise InputError("`batch` is removed from log values; add `auto` or `log2`")
-        done.apply("batch", linear_models.remove_batch, batch, group, by)
-    if genes is not None:
-        done.apply("genes", keep_listed, genes, linear_models.FDR if fdr is None else fdr)
-    elif fdr is not None:
-        done.apply("fdr", linear_models.changing, done.check_replicates("fdr"), by, batch, fdr)
+    _rescale(done, scaling)
+    if done.kind or done.group:
+        done.caution(*quality.suspect_samples(done.table, done.group, done.by, done.batch).values())
+    _remove_batch(done, scaling)
+
+    done.apply("fdr" if genes is None else "genes", lambda _: done.chosen_genes(genes, fdr))
     if average:
-        done.apply("average", grouping.average, grouping.required(group, "average"), by)
+        done.apply("average", grouping.average, grouping.required(done.group, "average"), done.by)
     for name, value in {"min_change": min_change, "drop_low": drop_low, "top": top}.items():
         if value is not None:
             done.apply(name, getattr(steps, name), value)
@@ -205,9 +231,15 @@ def _with_design(
     return done
 
 
-def _kind_of(done: Prepared) -> str:
-    """z-scores show only while every sample is there; any other kind, once odd columns are not."""
-    return "z-scores" if are_z_scores(done.measured.values) else sure_kind(done.table)
+def _settle_kind(done: Prepared, given: str | None, auto: bool) -> None:
+    if given and given not in KINDS:
+        raise InputError(f"`values` is {given!r}; use one of {', '.join(KINDS)}")
+    done.kind = given or None
+    if auto and not given:
+        # z-scores show only while every sample is there; any other kind, once odd ones are gone.
+        done.kind = "z-scores" if are_z_scores(done.measured.values) else sure_kind(done.table)
+    if done.kind:
+        done.apply("values", steps.recorded, f"The values were taken to be {KINDS[done.kind]}.")
 
 
 def _drop_failed_samples(done: Prepared, min_depth: float | None) -> None:
@@ -221,20 +253,28 @@ def _drop_failed_samples(done: Prepared, min_depth: float | None) -> None:
         done.caution(done.table.preparation[-1])
 
 
-def _rescale(
-    done: Prepared,
-    method: str | None,
-    floor: float | None,
-    least: float | None,
-    log2: bool,
-    pseudocount: float | None,
-    vst: bool,
-) -> None:
+def _rescale(done: Prepared, given: _Scaling) -> None:
     """From values as measured to comparable logs, with the kind's own steps for those not given."""
-    kind = "tpm" if (done.kind, method) == ("counts", "cpm") else done.kind
-    if kind == "tpm" and not method and are_shares(done.table.values):
+    kind = "tpm" if (done.kind, given.normalize) == ("counts", "cpm") else done.kind
+    if kind == "tpm" and not given.normalize and are_shares(done.table.values):
         done.apply("normalize", normalization.normalize, "cpm")
-    done.apply("normalize", normalization.normalize, method or _usual_method(done.table, kind))
+    method = given.normalize or _usual_method(done.table, kind)
+    done.apply("normalize", normalization.normalize, method)
+    _remove_noise(done, kind, given.floor, given.min_expression)
+
+    if given.vst or (kind == "counts" and not given.log2):
+        done.apply("vst", normalization.vst)
+    elif given.log2 or kind in ("tpm", "intensities", "ratios"):
+        pseudocount = given.pseudocount
+        if pseudocount is None and kind:
+            pseudocount = 1 if kind in ("counts", "tpm") else 0
+        done.apply("log2", steps.log2, pseudocount)
+
+
+def _remove_noise(
+    done: Prepared, kind: str | None, floor: float | None, least: float | None
+) -> None:
+    """Raise values to the floor, and drop the genes that too seldom reach the least level."""
     noise = _noise_level(done.table.values) if kind == "intensities" else None
     if least is None:
         least = _usual_minimum(done.table.values, kind, noise if floor is None else floor)
@@ -247,12 +287,14 @@ def _rescale(
         labels = grouping.group_labels(done.table, done.group, done.by)
         needed = np.bincount(labels).min() if done.group else len(labels) // 5
         done.apply("min_expression", steps.min_expression, least, np.clip(needed, 1, MAX_NEEDED))
-    if vst or (kind == "counts" and not log2):
-        done.apply("vst", normalization.vst)
-    elif log2 or kind in ("tpm", "intensities", "ratios"):
-        if pseudocount is None and kind:
-            pseudocount = 1 if kind in ("counts", "tpm") else 0
-        done.apply("log2", steps.log2, pseudocount)
+
+
+def _remove_batch(done: Prepared, scaling: _Scaling) -> None:
+    if not done.batch:
+        return
+    if not (done.kind or scaling.log2 or scaling.vst) and advice(done.table):
+        raise InputError("`batch` is removed from log values; add `auto` or `log2`")
+    done.apply("batch", linear_models.remove_batch, done.batch, done.group, done.by)
 
 
 def _usual_method(table: Table, kind: str | None) -> str:

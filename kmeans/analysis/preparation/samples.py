@@ -117,14 +117,21 @@ def factors(table: Table) -> list[str]:
 def default_group(table: Table, but: Iterable[str | None] = ()) -> str | None:
     """The annotation that is plainly the group: it is headed so, or is the only factor."""
     taken = {key.casefold() for key in but if key}
-    keys = [k for k in factors(table) if k.casefold() not in taken and not NUISANCES.match(k)]
+    free = [key for key in table.annotations if key.casefold() not in taken]
+    keys = [key for key in factors(table) if key in free and not NUISANCES.match(key)]
     if named := [key for key in keys if key.casefold() in GROUP_HEADINGS]:
-        keys = named
-    elif not keys:  # perhaps a time course without replicates
-        times = filter(TIME_HEADINGS.match, table.annotations)
-        keys = [k for k in times if k.casefold() not in taken and _differs_for_each(table, k)]
-    elif len(table.annotations) > 1 and np.bincount(group_labels(table, keys[0])).min() == 1:
+        return _if_all_alike(table, named)
+    if not keys:  # perhaps a time course without replicates
+        times = filter(TIME_HEADINGS.match, free)
+        return _if_all_alike(table, [key for key in times if _differs_for_each(table, key)])
+    has_single_sample = np.bincount(group_labels(table, keys[0])).min() == 1
+    if has_single_sample and len(table.annotations) > 1:
         return None  # a level that one sample has may be a typing error
+    return _if_all_alike(table, keys)
+
+
+def _if_all_alike(table: Table, keys: Sequence[str]) -> str | None:
+    """The first annotation, if they all group the samples in the same way."""
     ways = {tuple(group_labels(table, key)) for key in keys}
     return keys[0] if len(ways) == 1 else None
 

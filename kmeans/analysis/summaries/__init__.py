@@ -1,5 +1,1 @@
-"""The numbers behind the figures and the report."""
-
-from kmeans.analysis.lazy import lazy_exports
-
-__getattr__, __dir__, __all__ = lazy_exports(__name__, __file__)
+"""Numbers that figures draw: densities, group means, projections and recorded rounds."""

@@ -2,25 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from kmeans.analysis.summaries.names import condition_titles
-from kmeans.analysis.summaries.profiles import clustering_or_table
-from kmeans.analysis.summaries.scales import Magnifier
+from kmeans.analysis.summaries.scales import check_drawable
+from kmeans.engine.clustering import clustering_or_table
 from kmeans.engine.metrics import get_metric
 from kmeans.engine.partition import centroids
-from kmeans.provided.arrays import Floats, Ints, max_abs
+from kmeans.provided.arrays import Floats, Ints
 from kmeans.provided.errors import InputError
 
 METHODS = ("pca", "lda")
 _SPACES = {"spearman": "ranks", "spearman-avg": "ranks", "pearson": "standardised profiles"}
 _NEGLIGIBLE = 1e-10  # a variance, as a share of the largest
 _MAX_LDA_DIMENSIONS = 500
-_ORIGIN = np.zeros(1)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -49,31 +48,29 @@ def project(
         raise InputError(f"`method` is {method!r}; use one of {', '.join(METHODS)}")
     result, _ = clustering_or_table(source, labels, metric)
     chosen, conditions = get_metric(result.metric), result.table.conditions
+    check_drawable(result.data.values)
     if len(conditions) <= 2 and not chosen.standardizes:
-        magnify = Magnifier(result.data.values)
-        x, y, *_ = [*(name + magnify.suffix for name in condition_titles(conditions)), ""]
+        x, y, *_ = [*condition_titles(conditions), ""]
 
         def as_they_are(values: Floats) -> Floats:
-            return np.pad(magnify(values), ((0, 0), (0, 2 - len(conditions))))
+            return np.pad(values, ((0, 0), (0, 2 - len(conditions))))
 
         return Projection(
             as_they_are(result.data.values), as_they_are, (x, y), "The values as they are"
         )
 
-    magnify = Magnifier(result.points.coordinates)
-    points = magnify(result.points.coordinates)
-    centre = np.ones(len(points)) @ points / len(points)
+    centre = result.points.coordinates.mean(axis=0)
+    centred = result.points.coordinates - centre
     if method == "pca":
-        axes, shares = _principal_axes(points, 2, centre)
-        names = (f"PC {n} ({_percent(share)} of variance)" for n, share in enumerate(shares, 1))
-        x, y = (name + magnify.suffix for name in names)
+        axes, shares = _principal_axes(centred, 2)
+        x, y = (f"PC {n} ({_percent(share)} of variance)" for n, share in enumerate(shares, 1))
         what = "Principal components"
     else:
-        axes, (x, y) = _discriminant_axes(points - centre, result.gene_labels)
+        axes, (x, y) = _discriminant_axes(centred, result.gene_labels)
         what = "Linear discriminants"
     return Projection(
-        (axes.T @ points.T).T - centre @ axes,
-        lambda profiles: (magnify(chosen.transform(profiles)) - centre) @ axes,
+        centred @ axes,
+        lambda profiles: (chosen.transform(profiles) - centre) @ axes,
         (x, y),
         f"{what} of the {_SPACES.get(chosen.name, 'values')}",
         equal_units=method == "pca",
@@ -84,26 +81,20 @@ def _percent(share: float) -> str:
     return "under 1%" if 0 < share < 0.01 else f"{share:.0%}"
 
 
-def _principal_axes(points: Floats, count: int, centre: Floats = _ORIGIN) -> tuple[Floats, Floats]:
-    """Columns x `count` unit directions of falling variance about `centre`, and their shares of it.
+def _principal_axes(centred: Floats, count: int) -> tuple[Floats, Floats]:
+    """Columns x `count` unit directions of falling variance, and their shares of it.
 
     Directions that the data do not have are zero.
     """
-    rows, columns = points.shape
-    # The smaller of the two products has the same eigenvalues.
+    rows, columns = centred.shape
     if columns > rows:
-        product = (centred := points - centre) @ centred.T
-    elif max_abs(centre) < 100 * max_abs(points[:: 1 + rows // 20] - centre):
-        product = points.T @ points - rows * np.outer(centre, centre)  # which spares a copy
-    else:  # so far from zero that the subtraction would lose the digits that matter
-        product = (centred := points - centre).T @ centred
-    unit = max_abs(product) or 1
-    variances, vectors = np.linalg.eigh(product / unit)
-    real = min(count, np.count_nonzero(variances > _NEGLIGIBLE * variances[-1]))
-    leading, vectors = variances[::-1][:real], vectors[:, ::-1][:, :real]
+        directions, lengths, _ = np.linalg.svd(centred.T, full_matrices=False)
+        variances = lengths**2
+    else:  # the covariance matrix is far smaller than the table
+        directions, variances, _ = np.linalg.svd(centred.T @ centred, hermitian=True)
+    real = min(count, int(np.count_nonzero(variances > _NEGLIGIBLE * variances[0])))
     axes, shares = np.zeros((columns, count)), np.zeros(count)
-    axes[:, :real] = vectors if columns <= rows else centred.T @ vectors / np.sqrt(leading * unit)
-    shares[:real] = leading / variances.sum()
+    axes[:, :real], shares[:real] = directions[:, :real], variances[:real] / variances.sum()
     return _oriented(axes), shares
 
 
@@ -144,3 +135,9 @@ def _discriminant_axes(centred: Floats, labels: Ints) -> tuple[Floats, tuple[str
             "Main direction of the remaining variance",
         )
     return _oriented(axes), (x, y)
+
+
+def condition_titles(names: Sequence[str]) -> list[str]:
+    """The conditions' names, for where one stands alone: a bare number would pass for a value."""
+    are_bare = all(re.fullmatch(r"-?[\d.,]+", name) for name in names)
+    return [f"Condition {name}" for name in names] if are_bare else list(names)

@@ -7,8 +7,10 @@ import math
 import numpy as np
 
 from kmeans.provided.arrays import Floats, max_abs
+from kmeans.provided.errors import InputError
 
 MIN_SPAN = 1e-250  # Matplotlib and browsers cannot divide much shorter axes into pixels
+MIN_SIZE = 1e-100  # the variances of smaller values underflow
 _MAX_VALUES = 500_000
 
 
@@ -53,16 +55,6 @@ def robust_range(values: Floats) -> tuple[float, float]:
     return max(low, core_low - room), min(high, core_high + room)
 
 
-class Magnifier:
-    """Draws values whose squares would underflow in units of a power of ten, and says so."""
-
-    def __init__(self, values: Floats) -> None:
-        largest = max_abs(values[:1])
-        if largest < 1e-100:
-            largest = max_abs(values)
-        self.power = math.floor(math.log10(largest)) if 0 < largest < 1e-100 else 0
-        self.suffix = f" (\N{MULTIPLICATION SIGN} 1e{self.power})" if self.power else ""
-
-    def __call__(self, values: Floats) -> Floats:
-        # In two steps, because 1e322 is too large for a float.
-        return values * 1e100 * 10.0 ** (-self.power - 100) if self.power else values
+def check_drawable(values: Floats) -> None:
+    if 0 < max_abs(values[:1]) < MIN_SIZE and max_abs(values) < MIN_SIZE:
+        raise InputError(f"every value is under {MIN_SIZE:g}, too small to draw; rescale the table")

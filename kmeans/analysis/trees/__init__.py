@@ -1,5 +1,1 @@
 """Hierarchical clustering."""
-
-from kmeans.analysis.lazy import lazy_exports
-
-__getattr__, __dir__, __all__ = lazy_exports(__name__, __file__)

@@ -10,10 +10,9 @@ from numpy.typing import ArrayLike
 
 from kmeans.analysis.trees.agglomeration import Merge, linkage_matrix, matrix_merges
 from kmeans.analysis.trees.ward import ward_merges
-from kmeans.engine.all_pairs import over_strips
 from kmeans.engine.dataset import Data, Dataset
 from kmeans.engine.metrics import Metric, get_metric
-from kmeans.engine.pairwise import Pairs
+from kmeans.engine.pairwise import Pairs, over_strips
 from kmeans.engine.progress import Progress, silent
 from kmeans.formats.tables.conversion import as_table
 from kmeans.provided.arguments import check_k

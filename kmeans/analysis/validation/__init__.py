@@ -1,5 +1,1 @@
-"""How many clusters the data support, and how far a clustering can be trusted."""
-
-from kmeans.analysis.lazy import lazy_exports
-
-__getattr__, __dir__, __all__ = lazy_exports(__name__, __file__)
+"""Whether there are clusters, how many, and how far to trust each."""

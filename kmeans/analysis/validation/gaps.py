@@ -1,8 +1,21 @@
 """Which clusters have a real gap between them, and which are only cuts through one cloud.
 
 k-means splits any cloud, and the pieces of a long or skewed one score like clusters by silhouette
-and by prediction strength. What they lack is a valley in the density between them. The thresholds
-are calibrated by tests/benchmarks/calibration.py.
+and by prediction strength. What they lack is a valley in the density between them.
+
+This test is our own, and has no paper behind it. It has four steps:
+
+1. Place the rows of two clusters on the line between their means. Merge the two unless some stretch
+   between their medians is much emptier than the core of each, by a likelihood-ratio statistic.
+   Repeat, nearest pair first, until every two groups have such a valley.
+2. A piece of a round cloud can show a valley towards each single neighbour. So also merge a group
+   whose border with all its neighbours together is about as full as its inside.
+3. Small clusters have too few rows to show a valley. They stay apart if every two are further apart
+   than the pieces of a flat density would be.
+4. Two groups of shapes are merged if they are only the two ends of one cloud, from down to up.
+
+Every threshold was set by simulation, so that clouds of many shapes and sizes are seldom split and
+planted groups are found: see tests/benchmarks/calibration.py.
 """
 
 from __future__ import annotations
@@ -23,6 +36,14 @@ MIN_VALLEY_WIDTH = 0.2  # as a share of the distance between the two medians
 MAX_SHELL_THICKNESS = 0.25  # as a share of its radius
 SMALL_CLUSTER = 50  # rows; up to here, counting points alone has too little power
 UNIFORM_SEPARATION = math.sqrt(12)  # of the pieces of a flat density, in standard deviations
+# Small clusters must exceed that by these allowances for chance, over the root of the degrees of
+# freedom: along the line between two means, and in depth within each cluster.
+PAIR_ALLOWANCE, DEPTH_ALLOWANCE = 6.5, 8
+MIN_POLE_SEPARATION = 1.1 * UNIFORM_SEPARATION
+BULK_QUANTILE, MAX_BULK_RADII = 0.85, 2  # a row beyond twice the radius of the bulk is an outlier
+CORE_SHARES = (0.5, 0.8, 1)  # of a group's rows; the densest such stretch is its core
+VALLEY_SIZES = 12  # how many are tried, from one step between rows to all of them
+TINY = 1e-150  # keeps a length of 0 from dividing
 
 
 def separate_groups(points: Floats, labels: Ints, on_sphere: bool = False) -> list[Ints]:
@@ -32,7 +53,7 @@ def separate_groups(points: Floats, labels: Ints, on_sphere: bool = False) -> li
     The points lie around the origin; `on_sphere` if they are standardised profiles.
     """
     radii = np.sqrt(squared_lengths(points))
-    is_inside = radii <= 2 * np.quantile(radii, 0.85)
+    is_inside = radii <= MAX_BULK_RADII * np.quantile(radii, BULK_QUANTILE)
     groups = [
         rows
         for rows in members_of(labels, labels.max() + 1)
@@ -87,8 +108,10 @@ def _crowded_border(points: Floats, groups: list[Ints]) -> tuple[int, int] | Non
     """A group with about as many rows at its border as at any depth, and its main neighbour."""
     for place in range(len(groups)):
         depths, neighbours = _depths(points, groups, place)
+        # Compare the band along the border with the fullest band of the same width.
         band, ascending = float(np.median(depths)) / 2, np.sort(depths)
-        fullest = (ascending.searchsorted(ascending + band) - np.arange(len(depths))).max()
+        rows_in_band = ascending.searchsorted(ascending + band) - np.arange(len(depths))
+        fullest = rows_in_band.max()
         if np.count_nonzero(depths < band) > MAX_BORDER_DENSITY * fullest:
             return place, int(np.bincount(neighbours[depths < band]).argmax())
     return None
@@ -101,7 +124,7 @@ def _axes(own: Floats, other: Floats) -> tuple[Floats, Floats]:
     and so open a gap in pure noise.
     """
     axes = (own.sum(axis=0) / (len(own) - 1) - other.mean(axis=0)) - own / (len(own) - 1)
-    lengths = np.sqrt(squared_lengths(axes)) + 1e-150
+    lengths = np.sqrt(squared_lengths(axes)) + TINY
     return axes / lengths[:, None], lengths
 
 
@@ -113,7 +136,7 @@ def _margins(own: Floats, other: Floats) -> Floats:
 
 def _angles(own: Floats, other: Floats) -> Floats:
     """Margins as seen from the origin. On a straight line, a ring would show valleys."""
-    sines = _margins(own, other) / (np.sqrt(squared_lengths(own)) + 1e-150)
+    sines = _margins(own, other) / (np.sqrt(squared_lengths(own)) + TINY)
     return np.asarray(np.arcsin(sines.clip(-1, 1)))
 
 
@@ -129,7 +152,7 @@ def _are_poles(a: Floats, b: Floats) -> bool:
         tangents.append(along / np.sqrt(1.001 * squared_lengths(own) - along**2 + 1e-300))
     left, right = tangents
     deviation = math.sqrt((left.var(ddof=1) + right.var(ddof=1)) / 2)
-    is_apart = left.mean() + right.mean() > 1.1 * UNIFORM_SEPARATION * deviation
+    is_apart = left.mean() + right.mean() > MIN_POLE_SEPARATION * deviation
     return not is_apart and _valley_evidence(left, right, len(a) + len(b)) <= 1
 
 
@@ -140,7 +163,7 @@ def _all_far_apart(points: Floats, clusters: list[Ints]) -> bool:
         return False
     if min(map(len, clusters)) < max(2, size / 4):
         return False
-    needed = UNIFORM_SEPARATION + 6.5 / math.sqrt(freedom * (len(clusters) - 1))
+    needed = UNIFORM_SEPARATION + PAIR_ALLOWANCE / math.sqrt(freedom * (len(clusters) - 1))
     separations, variances = [], []
     for a, b in combinations([points[rows] for rows in clusters], 2):
         left, right = _margins(a, b), _margins(b, a)
@@ -151,8 +174,9 @@ def _all_far_apart(points: Floats, clusters: list[Ints]) -> bool:
     if min(separations) <= needed * math.sqrt(np.mean(variances)):
         return False
     depths = (_depths(points, clusters, place)[0] for place in range(len(clusters)))
-    scatter = math.sqrt(sum(len(each) * each.var() / each.mean() ** 2 for each in depths) / freedom)
-    return scatter * (UNIFORM_SEPARATION + 8 / math.sqrt(freedom)) < 2
+    relative_squares = sum(len(each) * each.var() / each.mean() ** 2 for each in depths)
+    scatter = math.sqrt(relative_squares / freedom)  # in units of the depth; two depths make a gap
+    return scatter * (UNIFORM_SEPARATION + DEPTH_ALLOWANCE / math.sqrt(freedom)) < 2
 
 
 def _valley_evidence(margins: Floats, other_margins: Floats, total: int) -> float:
@@ -164,7 +188,7 @@ def _valley_evidence(margins: Floats, other_margins: Floats, total: int) -> floa
     line = np.concatenate([left, right])
     between = np.sort(line[(low <= line) & (line <= high)])
     # The candidates are the widest stretches that span 1, 2, 3, 5, ... steps from point to point.
-    steps = np.unique(((len(between) - 1) ** np.linspace(0, 1, 12)).astype(np.intp))
+    steps = np.unique(((len(between) - 1) ** np.linspace(0, 1, VALLEY_SIZES)).astype(np.intp))
     widths = np.array([(between[count:] - between[:-count]).max() for count in steps])
     # Chance has more tries in a large group, and at a group that is a small part of the table.
     evidence = [
@@ -177,9 +201,10 @@ def _valley_evidence(margins: Floats, other_margins: Floats, total: int) -> floa
 def _peak_statistic(side: Floats, steps: Ints, widths: Floats) -> Floats:
     """For each stretch, the likelihood-ratio statistic that the core of `side` is denser."""
     last = len(side) - 1
-    spans = [max(math.ceil(share * last), min(5, last)) for share in (0.5, 0.8, 1)]
+    spans = [max(math.ceil(share * last), min(5, last)) for share in CORE_SHARES]
     core_steps = np.array(spans)[:, None]
     core_widths = np.array([[(side[span:] - side[:-span]).min()] for span in spans]) + widths / 1000
+    # Densities, in rows for each unit of length: of the core, the stretch, and both together.
     peak, valley = core_steps / core_widths, steps / widths
     level = (core_steps + steps) / (core_widths + widths)
     statistic = 2 * (core_steps * np.log(peak / level) + steps * np.log(valley / level))

@@ -7,10 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from kmeans.engine.all_pairs import over_strips
 from kmeans.engine.clustering import Clustering, as_clustering
 from kmeans.engine.metrics import get_metric, squared_lengths
-from kmeans.engine.pairwise import Pairs
+from kmeans.engine.pairwise import Pairs, over_strips
 from kmeans.engine.points import Points
 from kmeans.engine.progress import Progress, silent
 from kmeans.engine.rows import typical_row
@@ -53,7 +52,8 @@ def silhouettes_against(
     """Labelings x genes: silhouettes from each gene's distances to the `references` rows only.
 
     One pass serves several labelings of a small table, or gives estimates for a large one. Every
-    cluster needs a reference.
+    cluster needs a reference. For one labeling of all the genes, `gene_silhouettes` takes half the
+    time, since it measures each pair once.
     """
     rows = points.coordinates - typical_row(points.coordinates)
     rows /= max_abs(rows) or 1  # a ratio of distances does not depend on their unit

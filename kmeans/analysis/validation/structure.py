@@ -67,10 +67,8 @@ class Survey:
             return Structure("too little data", 1, 1, largest, rows)
         counts = {k: len(self.groups(self.best[k].labels)) for k in ks}
         for groups in sorted({*counts.values()} - {1}, reverse=True):
-            found = [k for k in ks if counts[k] >= groups]
-            # A gap that only a few of the finer cuts show is the luck of their borders.
-            if counts.get(groups) == groups or 3 * len(found) >= sum(k >= groups for k in ks):
-                first_k = min(k for k in found if counts[k] == groups)
+            if _is_reliable(groups, counts):
+                first_k = min(k for k in ks if counts[k] == groups)
                 return Structure("clusters", groups, first_k, largest, rows)
         if rows < MIN_ROWS_FOR_NO:
             return Structure("too little data", 1, 1, largest, rows)
@@ -96,6 +94,16 @@ class Survey:
         cloud = np.asarray(cloud - cloud.clip(low, high).mean(axis=0))
         usual = float(np.median(np.abs(cloud).max(axis=1)))
         return cloud / (max(usual, 1e-100 * max_abs(cloud)) or 1)
+
+
+def _is_reliable(groups: int, groups_at_k: dict[int, int]) -> bool:
+    """Whether K = `groups` separates that many, or a third of the finer cuts do.
+
+    A gap that only a few of the finer cuts show is the luck of their borders.
+    """
+    finer = [count for k, count in groups_at_k.items() if k >= groups]
+    showing = sum(count >= groups for count in finer)
+    return groups_at_k.get(groups) == groups or 3 * showing >= len(finer)
 
 
 def _varies_together(cloud: Floats) -> bool:

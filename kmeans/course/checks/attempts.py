@@ -100,13 +100,20 @@ def _first_failure(
         if fault and fault.mistake in NOTES:
             notes.append(fault)
         elif fault:
-            # A case that is special in one way shows that mistake, if the ordinary ones pass.
-            is_telling = "shows" in case and fault.mistake not in {*OVER_LIMIT, *MINOR}
-            faults.append(fault._replace(mistake=case["shows"]) if is_telling else fault)
+            faults.append(_as_shown_by(case, fault))
         if "value" not in reply:
             break
-    if not faults:
-        return None
+    return _worst(task, faults, answered) if faults else None
+
+
+def _as_shown_by(case: Json, fault: Fault) -> Fault:
+    """A case that is special in one way shows that mistake, if the ordinary ones pass."""
+    if "shows" in case and fault.mistake not in {*OVER_LIMIT, *MINOR}:
+        return fault._replace(mistake=case["shows"])
+    return fault
+
+
+def _worst(task: Task, faults: list[Fault], answered: list[tuple[Json, object]]) -> Finding:
     mistake, detail = next((each for each in faults if each.mistake not in MINOR), faults[0])
     if mistake in ("", "stops-early", "wrong-tie"):
         mistake = _recognised(answered) or mistake

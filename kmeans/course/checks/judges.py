@@ -6,6 +6,7 @@ import base64
 import io
 import math
 from collections import Counter
+from itertools import filterfalse
 from typing import Any
 
 import numpy as np
@@ -54,7 +55,7 @@ def _equality_fault(case: Json, value: Any, question: str, lookalike: str) -> Fa
         return Fault("returns-nothing" if value["equal"] is None else "", detail)
     if not value["equals_itself"]:
         return Fault("", "An object does not equal itself.")
-    if value["equals_strangers"]:
+    if value["equals_other_types"]:
         return Fault("other-type", f"It was compared with 7, with None, and with {lookalike}.")
     return None
 
@@ -103,17 +104,19 @@ def print_names(case: Json, value: Any, trace: Json) -> Fault | None:
     lines, expected = [line.rstrip() for line in value if line.strip()], case["expected"]
     if lines == expected:
         return None
+    detail = _contrast("The lines printed", [line[:60] for line in lines], expected)
+    return Fault(_printing_mistake(lines, expected), detail)
+
+
+def _printing_mistake(lines: list[str], expected: list[str]) -> str:
     names = [line for line in lines if line in expected]
     if names == expected:
-        mistake = "prints-none" if "None" in lines else "extra-output"
-    elif sorted(names) == expected:
-        mistake = "sorted-ignoring-case" if names == sorted(names, key=str.lower) else ""
-        mistake = mistake or "unsorted-names"
-    elif not names and all(name in "".join(lines) for name in expected):
-        mistake = "not-one-a-line"
-    else:
-        mistake = "" if lines else "not-printed"
-    return Fault(mistake, _contrast("The lines printed", [line[:60] for line in lines], expected))
+        return "prints-none" if "None" in lines else "extra-output"
+    if sorted(names) == expected:
+        return "sorted-ignoring-case" if names == sorted(names, key=str.lower) else "unsorted-names"
+    if not names and all(name in "".join(lines) for name in expected):
+        return "not-one-a-line"
+    return "" if lines else "not-printed"
 
 
 def _start_fault(case: Json, value: Any) -> Fault | None:
@@ -139,9 +142,12 @@ def first_start(case: Json, value: Any, trace: Json) -> Fault | None:
 
 
 def random_start(case: Json, value: Any, trace: Json) -> Fault | None:
-    if fault := _start_fault(case, value):
-        return fault
-    names, k = [name for name, _ in case["given"]["rows"]], case["given"]["k"]
+    return _start_fault(case, value) or _seed_fault(case, value) or _fairness_fault(case, value)
+
+
+def _seed_fault(case: Json, value: Any) -> Fault | None:
+    """One seed must give one start, of different genes, and no seed must give a new one."""
+    k = case["given"]["k"]
     by_seed: dict[int | None, list[str]] = {}
     for seed, start in zip(case["given"]["seeds"], value["starts"], strict=True):
         if len(set(start)) < k:
@@ -157,6 +163,13 @@ def random_start(case: Json, value: Any, trace: Json) -> Fault | None:
         if start != again:
             detail = f"Seed {seed} gave {shown(start)}, and in another run {shown(again)}."
             return Fault("start-follows-set-order", detail)
+    return None
+
+
+def _fairness_fault(case: Json, value: Any) -> Fault | None:
+    """Every gene must be chosen sometimes and, given enough seeds, every choice as often."""
+    names, k = [name for name, _ in case["given"]["rows"]], case["given"]["k"]
+    by_seed = dict(zip(case["given"]["seeds"][::-1], value["starts"][::-1]))
     choices = Counter(frozenset(start) for start in by_seed.values())
     if missed := [name for name in names if not any(name in choice for choice in choices)]:
         detail = f"Of {shown(names)}, {len(by_seed)} seeds never chose {shown(missed)}."
@@ -184,12 +197,16 @@ def divergence(case: Json, rounds: list[Any]) -> str:
         for (name, _), row in zip(case["given"]["rows"], distances):
             went = [n for n, names in enumerate(members) if name in names]
             if went != [should[name]]:
-                digits = 6 if len(set(map(shown, row))) == len(set(row)) else 12
-                places = [f"cluster {n} (distance {d:.{digits}g})" for n, d in enumerate(row, 1)]
-                actual = " and ".join(places[n] for n in went) or "no cluster"
-                proper = f"{'only ' if len(went) > 1 else ''}{places[should[name]]}"
-                return f"{where}\n{name} went to {actual},\nbut should have gone to {proper}."
+                return f"{where}\n{_misplaced(name, went, should[name], row)}"
     return ""
+
+
+def _misplaced(name: str, went: list[int], proper: int, distances: list[float]) -> str:
+    digits = 6 if len(set(map(shown, distances))) == len(set(distances)) else 12
+    places = [f"cluster {n} (distance {d:.{digits}g})" for n, d in enumerate(distances, 1)]
+    actual = " and ".join(places[label] for label in went) or "no cluster"
+    only = "only " if len(went) > 1 else ""
+    return f"{name} went to {actual},\nbut should have gone to {only}{places[proper]}."
 
 
 def _not_clusters(value: Any) -> Fault | None:
@@ -218,6 +235,10 @@ def assign(case: Json, value: Any, trace: Json) -> Fault | None:
         return Fault("genes-left-out" if surplus else "", detail)
     if trace["genes_changed"]:
         return Fault("reorders-genes", "`self.genes` is not as it was.")
+    return _empty_cluster_fault(case, value, trace)
+
+
+def _empty_cluster_fault(case: Json, value: Any, trace: Json) -> Fault | None:
     for number, (names, kept, right) in enumerate(zip(value, trace["kept"], case["centroids"]), 1):
         if not names and not same(kept, right, 1e-9):
             what = f"{case['title']}: the centroid of cluster {number}, which got no genes"
@@ -254,25 +275,31 @@ def _listing_fault(printed: list[str], from_main: list[str], right: list[str]) -
     lines = [line.rstrip() for line in printed if line.strip()]
     if lines == right:
         return None if len(lines) == len(printed) else Fault("extra-output", "")
-    if right[0] in lines and "Cluster 0" not in lines:
-        lines = lines[lines.index(right[0]) :]
-    places = [place for place, line in enumerate(lines) if line in right]
-    first = places[0] if places else 0
-    start = first - 1 if first and lines[first] != right[0] else first
-    inside = lines[start : places[-1] + 1 if places else None]
+    inside = _within_listing(lines, right)
     listed = [line for line in inside if line in right]
-    strays = [line for line in map(str.rstrip, from_main) if line in inside and line not in right]
+    foreign = set(map(str.rstrip, from_main)).intersection(inside).difference(right)
     alike = next((n for n, pair in enumerate(zip(inside, right)) if pair[0] != pair[1]), 0)
     detail = _contrast(f"The listing, from line {alike + 1}", inside[alike:], right[alike:])
     if "None" in from_main:
         return Fault("prints-none", detail)
     if listed == right:
-        return Fault("lines-in-listing", detail) if strays else Fault("extra-output", "")
-    names = [line for line in right if not is_heading(line)]
-    has_names = [line for line in listed if not is_heading(line)] == names
-    if has_names and "Cluster 0" in lines:
+        return Fault("lines-in-listing", detail) if foreign else Fault("extra-output", "")
+    if list(filterfalse(is_heading, listed)) != list(filterfalse(is_heading, right)):
+        return Fault("wrong-listing", detail)
+    if "Cluster 0" in lines:
         return Fault("numbered-from-zero", detail)
-    return Fault("other-headings" if has_names and strays else "wrong-listing", detail)
+    return Fault("other-headings" if foreign else "wrong-listing", detail)
+
+
+def _within_listing(lines: list[str], right: list[str]) -> list[str]:
+    """From the first heading, however it is spelled, to the last line that belongs."""
+    if right[0] in lines and "Cluster 0" not in lines:
+        lines = lines[lines.index(right[0]) :]
+    places = [place for place, line in enumerate(lines) if line in right]
+    if not places:
+        return lines
+    lacks_heading = places[0] > 0 and lines[places[0]] != right[0]
+    return lines[places[0] - 1 if lacks_heading else places[0] : places[-1] + 1]
 
 
 def main(case: Json, value: Any, trace: Json) -> Fault | None:
@@ -296,14 +323,18 @@ def main(case: Json, value: Any, trace: Json) -> Fault | None:
         return fault
     if decode(files.get(f"{stem}.txt", b""), stem).split() != " ".join(listing).split():
         return Fault("listing-not-saved", f"{stem}.txt must hold the listing. {wrote}")
+    return _picture_fault(case, stem, files, wrote) or fault
+
+
+def _picture_fault(case: Json, stem: str, files: dict[str, bytes], wrote: str) -> Fault | None:
     if f"{stem}_0.jpg" in files:
         return Fault("numbered-from-zero", wrote)
-    values = dict(given["rows"])
-    for number, names in enumerate(clusters, 1):
+    values = dict(case["given"]["rows"])
+    for number, names in enumerate(case["expected"], 1):
         name, rows = f"{stem}_{number}.jpg", np.array([values[name] for name in names], float)
         if names and not same_picture(heatmap_jpeg(rows), files.get(name, b"")):
             return Fault("wrong-pictures", f"{name} must show cluster {number}. {wrote}")
-    return fault
+    return None
 
 
 def same_picture(expected: bytes, actual: bytes) -> bool:

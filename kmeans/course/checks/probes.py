@@ -115,9 +115,9 @@ def _equality(a: Any, b: Any, lookalike: Any) -> Json:
     facts: Json = {"equal": None if equal is None else bool(a == b)}
     facts["equals_itself"] = bool(a == a)
     try:
-        facts["equals_strangers"] = any(bool(a == other) for other in (7, None, lookalike))
+        facts["equals_other_types"] = any(bool(a == other) for other in (7, None, lookalike))
     except (AttributeError, TypeError):
-        facts["equals_strangers"] = True
+        facts["equals_other_types"] = True
     return facts
 
 
@@ -283,51 +283,68 @@ def loop(given: Json, trace: Json) -> Any:
         return _run(kmeans, *arguments)
 
 
-def _count(last: int) -> int:
-    """How far the loop gets in a run that needs `last` rounds, while centroids barely move.
+class _LongRun:
+    """A run that needs `last` rounds, while its centroids barely move.
 
     Real data would need thousands of genes. Here a made-up metric makes the first cluster count in
-    binary: gene n + 2 is in it if bit n is set. Genes 0 and 1 stay in the two clusters.
+    binary: gene n + 2 is in it if bit n of the round's number is set. Gene 0 is always in it, and
+    gene 1 never is. Each gene has a condition of its own, so a centroid shows its members.
     """
-    size, calls = last.bit_length() + 2, 0
-    kmeans = _kmeans([[str(n), row] for n, row in enumerate((np.eye(size) * 1e-20).tolist())])
 
-    def number(members: Any) -> int:
-        return sum(1 << int(member) for member in members) >> 2
+    def __init__(self, last: int) -> None:
+        self.last, self.calls = last, 0
+        values = np.eye(last.bit_length() + 2) * 1e-20
+        self.kmeans = _kmeans([[str(n), row] for n, row in enumerate(values.tolist())])
 
-    def following(members: Any) -> int:
-        nonlocal calls
-        calls += 1
-        return min(number(members) + 1, last) << 2 | 1
+    def round_reached(self) -> int:
+        """Run the student's loop, and read the round's number from its first cluster."""
+        return self._number(_run(self.kmeans, 2, self._metric)[0])
 
-    def metric(a: Any, b: Any) -> float:
+    @staticmethod
+    def _number(members: Any) -> int:
+        return sum(2 ** (int(gene) - 2) for gene in members if int(gene) >= 2)
+
+    def _next_members(self, members: Any) -> set[int]:
+        self.calls += 1
+        number = min(self._number(members) + 1, self.last)
+        return {0} | {bit + 2 for bit in range(number.bit_length()) if number >> bit & 1}
+
+    def _metric(self, a: Any, b: Any) -> float:
         gene, mean = (b, a) if a.name == "centroid" else (a, b)
-        if gene.name == "centroid":
+        if gene.name == "centroid":  # the loop asks how far a centroid has moved
             return float(np.abs(a.values - b.values).max())
-        if not mean.values[0]:
+        if not mean.values[0]:  # the second cluster's
             return 0.5
-        return 0.0 if following(mean.values.nonzero()[0].tolist()) >> int(gene.name) & 1 else 1.0
+        return (
+            0.0 if int(gene.name) in self._next_members(mean.values.nonzero()[0].tolist()) else 1.0
+        )
 
-    def quick_round(self: Any, clusters: Any, distance: Any) -> Any:
-        if calls > 4 * last:
+    def quick_round(self, clusters: Any, distance: Any) -> Any:
+        """What `assign_genes` gives under that metric, without measuring."""
+        if self.calls > 4 * self.last:
             raise RuntimeError
-        bits = following(gene.name for gene in clusters[0].genes)
-        sides = [[g for n, g in enumerate(kmeans.genes) if bits >> n & 1 == bit] for bit in (1, 0)]
-        return [_cluster(genes) for genes in sides]
+        members = self._next_members(gene.name for gene in clusters[0].genes)
+        first = [gene for n, gene in enumerate(self.kmeans.genes) if n in members]
+        second = [gene for n, gene in enumerate(self.kmeans.genes) if n not in members]
+        return [_cluster(first), _cluster(second)]
 
+
+def _count(last: int) -> int:
+    """How many rounds the loop takes of a run that needs `last`."""
     # Try a cheap stand-in for assign_genes first. A pass is final; a failure may be the
     # stand-in's fault, so it is tried again with the real method.
-    with suppress(Exception), replaced(type(kmeans), "assign_genes", quick_round):
-        if number(_run(kmeans, 2, metric)[0]) == last:
+    run = _LongRun(last)
+    with suppress(Exception), replaced(their("KMeans"), "assign_genes", run.quick_round):
+        if run.round_reached() == last:
             return last
-    calls = 0
+    run.calls = 0
     try:
         with watching({}):
-            reached = number(_run(kmeans, 2, metric)[0])
+            reached = run.round_reached()
     except Exception:
-        if calls:
+        if run.calls:
             raise
-    return reached if calls else last  # a loop that knows only the named metrics cannot be tried
+    return reached if run.calls else last  # a loop that knows only named metrics cannot be tried
 
 
 def main(given: Json, trace: Json) -> Any:

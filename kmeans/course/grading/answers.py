@@ -112,14 +112,19 @@ def _text(text: str, questions: Collection[str]) -> str:
     for number, (line, below) in enumerate(zip(lines, [*lines[1:], ""])):
         if _RULE.fullmatch(line) or (number < TOP_LINES / 2 and is_signature_line(line)):
             continue
-        tag = _QUESTION if line and line.strip() in questions else "p"
-        tag = "h3" if line and _RULE.fullmatch(below) else tag
+        tag = _tag(line, below, questions)
         if blocks and (blocks[-1][0] == tag or not line):
             blocks[-1][1].append(line)
         elif line and (blocks or tag != _QUESTION):
             blocks.append((tag, [line]))
     texts = [(tag, escape("\n".join(own).strip("\n"))) for tag, own in blocks]
     return "".join(f"<{tag}>{text}</{tag.split()[0]}>" for tag, text in texts)
+
+
+def _tag(line: str, below: str, questions: Collection[str]) -> str:
+    if line and _RULE.fullmatch(below):
+        return "h3"
+    return _QUESTION if line and line.strip() in questions else "p"
 
 
 def _all_heatmaps(runs: Sequence[Heatmaps]) -> str:

@@ -51,6 +51,37 @@ def flag_copies(students: Sequence[Student], assignment: Assignment) -> None:
         student: reader.traits(own.work.sources) | _odd_mistakes(own)
         for student, own in work.items()
     }
+    solution = {file: student_file(file, TASKS) for file in FILES}
+    published, lines = reader.traits(solution), set(reader.written(solution))
+    matches: dict[Student, dict[str, list[str]]] = {student: {} for student in work}
+    for student, own in work.items():
+        evidence = _most_lines(lines, reader.written(own.work.sources))
+        if evidence := evidence or _evidence(traits[student] & published):
+            matches[student][evidence] = ["the published solution"]
+    for (one, other), common in _shared_traits(traits).items():
+        if not _work_together(one, other) and (evidence := _evidence(common)):
+            matches[one].setdefault(evidence, []).append(other.login)
+            matches[other].setdefault(evidence, []).append(one.login)
+    for student, found in matches.items():
+        student.copying = _sentences(found)
+
+
+def _sentences(matches: dict[str, list[str]]) -> list[str]:
+    return [f"identical to {', '.join(who)} in {what}" for what, who in matches.items()]
+
+
+def _work_together(one: Student, other: Student) -> bool:
+    return one.own is other.own or (one in other.partners and other in one.partners)
+
+
+def _most_lines(published: set[str], written: Iterable[str]) -> str:
+    same = len(published.intersection(written))
+    is_most = same >= max(MIN_PUBLISHED_LINES, len(published) * 2 / 3)
+    return f"{same} of its {len(published)} lines" if is_most else ""
+
+
+def _shared_traits(traits: dict[Student, set[Trait]]) -> dict[tuple[Student, Student], set[Trait]]:
+    """For each two students, what they share and few others have."""
     holders: dict[Trait, list[Student]] = {}
     for student, own_traits in traits.items():
         for trait in sorted(own_traits):
@@ -59,29 +90,10 @@ def flag_copies(students: Sequence[Student], assignment: Assignment) -> None:
     for trait, group in holders.items():
         # What half the class has was handed out, and a tenth may hit on one short comment.
         share = 2 if trait[0] in ("whole solution", "very long comment", "long comment") else 10
-        if len(group) <= max(MAX_RING, len(work) / share):
+        if len(group) <= max(MAX_RING, len(traits) / share):
             for pair in combinations(group, 2):
                 shared.setdefault(pair, set()).add(trait)
-
-    solution = {file: student_file(file, TASKS) for file in FILES}
-    published, lines = reader.traits(solution), set(reader.written(solution))
-    matches: dict[Student, dict[str, list[str]]] = {student: {} for student in work}
-    for student, own in work.items():
-        same = len(lines.intersection(reader.written(own.work.sources)))
-        is_most = same >= max(MIN_PUBLISHED_LINES, len(lines) * 2 / 3)
-        evidence = f"{same} of its {len(lines)} lines" if is_most else ""
-        if evidence := evidence or _evidence(traits[student] & published):
-            matches[student][evidence] = ["the published solution"]
-    for (one, other), common in shared.items():
-        is_pair = one in other.partners and other in one.partners
-        is_group = work[one] is work[other]
-        if not (is_pair or is_group) and (evidence := _evidence(common)):
-            matches[one].setdefault(evidence, []).append(other.login)
-            matches[other].setdefault(evidence, []).append(one.login)
-    for student, found in matches.items():
-        student.copying = [
-            f"identical to {', '.join(who)} in {what}" for what, who in found.items()
-        ]
+    return shared
 
 
 def _evidence(common: set[Trait]) -> str:

@@ -37,7 +37,7 @@ class Upload(NamedTuple):
 
 
 class Download:
-    """`uploads` are the submissions among `files`, and `strays` are the files that are in none.
+    """`uploads` are the submissions among `files`, and `unowned` are the files that are in none.
 
     `package` has the kit's code as it was handed out.
     """
@@ -49,7 +49,7 @@ class Download:
         self._directory = Directory(roster.people)
         self.uploads = self._split("", files, is_class=True)
         used = {file.origin for each in self.uploads for file in each.submission.files.values()}
-        self.strays = [str(file.origin) for file in files.values() if file.origin not in used]
+        self.unowned = [str(file.origin) for file in files.values() if file.origin not in used]
 
     def _split(self, name: str, files: Files, is_class: bool = False) -> list[Upload]:
         """The submissions in a folder, which is one student's unless its parts are several's."""
@@ -59,19 +59,7 @@ class Download:
         if len(entries) == 1 and not self._directory.by_label(name.rpartition("/")[2]):
             # A section may have just one student.
             is_class |= bool(self._directory.by_label(without_archive_suffix(min(entries))))
-        sent = sent_files(entries, self._roster)
-        is_kit = any(str(path) in FILES for path in entries.get("kmeans", ()))
-        parts, loose = list(self._sent_uploads(sent, entries)), Files()
-        for entry, inner in entries.items():
-            if entry in sent:
-                continue
-            if PurePosixPath() in inner or (is_kit and entry in _KIT_FOLDERS):
-                loose |= {entry / path: file for path, file in inner.items()}
-            else:
-                # A zip and the only folder inside it are one.
-                is_only = len(entries) == 1 and name and not is_class
-                inner_name = name if is_only else f"{name}/{without_archive_suffix(entry)}"
-                parts += self._split(inner_name.lstrip("/"), inner)
+        parts, loose = self._parts(name, entries, is_class)
 
         by_writer = self._by_writer(name, loose, [each.sender.label for each in parts])
         programs = [source for each in by_writer for source in each.submission.sources]
@@ -80,6 +68,25 @@ class Download:
         if is_class or self._are_several(own, parts + (by_writer if are_mixed else [])):
             return parts + by_writer
         return [self._upload(name, files)]
+
+    def _parts(
+        self, name: str, entries: Mapping[str, Files], is_class: bool
+    ) -> tuple[list[Upload], Files]:
+        """The uploads in a folder's subfolders and zips, and the files that lie in it itself."""
+        sent = sent_files(entries, self._roster)
+        is_kit = any(str(path) in FILES for path in entries.get("kmeans", ()))
+        # A zip and the only folder inside it are one.
+        is_wrapper = len(entries) == 1 and name and not is_class
+        parts, loose = list(self._sent_uploads(sent, entries)), Files()
+        for entry, inner in entries.items():
+            if entry in sent:
+                continue
+            if PurePosixPath() in inner or (is_kit and entry in _KIT_FOLDERS):
+                loose |= {entry / path: file for path, file in inner.items()}
+            else:
+                inner_name = name if is_wrapper else f"{name}/{without_archive_suffix(entry)}"
+                parts += self._split(inner_name.lstrip("/"), inner)
+        return parts, loose
 
     def _upload(self, name: str, files: Files) -> Upload:
         sender = Sender(name.rpartition("/")[2], time=self._commit_time(files))
@@ -95,15 +102,18 @@ class Download:
         if self._directory.by_label(own.sender.label):
             return False
         working = [part for part in [own, *parts] if part.submission.has_work]
-        partners = {login for each in working for login in each.submission.signature.logins[1:]}
-        people = {self._login_of(part) for part in working}
-        people |= {self._login_of(part) for part in [own, *parts]} - partners
-        if len(people - {""}) > 1:
+        if len(self._authors(working, [own, *parts])) > 1:
             return True
         current = [part for part in working if not OLD_COPY.search(part.sender.label)]
         programs = {tuple(part.submission.sources.values()) for part in current}
         has_unsigned = not all(map(self._login_of, current))
         return len(programs) > 1 and has_unsigned and not (own in working or self._login_of(own))
+
+    def _authors(self, working: Sequence[Upload], everyone: Sequence[Upload]) -> set[str]:
+        """The logins of those with code, and of any others whom the code does not name."""
+        partners = {login for each in working for login in each.submission.signature.logins[1:]}
+        others = set(map(self._login_of, everyone)) - partners
+        return {*map(self._login_of, working), *others} - {""}
 
     def _login_of(self, upload: Upload) -> str:
         person = self._directory.by_label(upload.sender.label)

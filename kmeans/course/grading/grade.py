@@ -29,7 +29,13 @@ from kmeans.course.grading.rubric import Rubric, format_rubric, load_rubric
 from kmeans.course.grading.scoring import Grader, OtherKitError, Score
 from kmeans.course.grading.students import find_students
 from kmeans.course.grading.submissions import make_submission
-from kmeans.course.grading.summary import changed_totals, class_warnings, summary_text, upload_steps
+from kmeans.course.grading.summary import (
+    changed_totals,
+    class_warnings,
+    summary_text,
+    system_warnings,
+    upload_steps,
+)
 from kmeans.course.kit.assignment import RUNS_FILE, Assignment, load_assignment
 from kmeans.engine.progress import Progress, silent
 from kmeans.formats.outputs import Outputs
@@ -95,17 +101,12 @@ def grade_class(
         progress: Told how many are done, and of how many.
     """
     source, out = Path(submissions), Path(out)
-    if out.exists() and not out.is_dir():
-        raise InputError(f"{out} is a file; name a folder for the results")
-    if out.resolve() == source.resolve():
-        raise InputError(f"{out} holds the submissions; name another folder for the results")
+    _check_folders(source, out)
     kept_rubric = out / "rubric.ini"
     rules = load_rubric(rubric or (kept_rubric if kept_rubric.exists() else None), seed)
     listed = read_roster(roster) if roster else Roster()
     marks = [marks] if isinstance(marks, str | Path) else marks
-    edits = [edit for path in [*out.glob("marks*.json"), *marks] for edit in read_edits(path)]
-    history = History.read(out / HISTORY_NAME)
-    Gradebook(out / "grades.csv", rules)  # so that a fault there shows before the wait
+    folder = _ResultsFolder(out, rules, listed, marks)
 
     with Outputs([source, roster, rubric]) as outputs, tempfile.TemporaryDirectory() as staging:
         outputs.check(*(out / name for name in ("grades.csv", "summary.txt", "feedback.zip")))
@@ -117,46 +118,89 @@ def grade_class(
         if not kept_rubric.exists():
             outputs.write(kept_rubric, format_rubric(rules))
         with Grader(assignment, rules, user) as grader:
-            scores, rules = _score_all(grader, download.uploads, jobs, progress), grader.rubric
+            scores = _score_all(grader, download.uploads, jobs, progress)
+        collector = Collector(data, assignment.runs)
+        folder.update(grader, download, scores, collector)
+        folder.write(outputs, column, download, collector)
+    names = [path.name for path in map(Path, outputs.written) if path.parent == out]
+    names.remove(HISTORY_NAME)
+    warnings = folder.warnings + _moved_aside(outputs)
+    return GradedClass(folder.rows, tables, warnings, column, names, folder.changes)
 
-        book = Gradebook(out / "grades.csv", rules)  # as it is after the wait
-        collector, typed_logins = Collector(data, assignment.runs), book.typed_logins(listed)
-        owners = find_owners(download.uploads, listed, typed_logins)
-        _check_roster_fits(download.uploads, owners, listed)
+
+def _check_folders(source: Path, out: Path) -> None:
+    if out.exists() and not out.is_dir():
+        raise InputError(f"{out} is a file; name a folder for the results")
+    if out.resolve() == source.resolve():
+        raise InputError(f"{out} holds the submissions; name another folder for the results")
+
+
+class _ResultsFolder:
+    """What earlier runs and markers left in a folder, and what this run makes of it."""
+
+    def __init__(
+        self, path: Path, rubric: Rubric, roster: Roster, marks: Sequence[str | Path]
+    ) -> None:
+        self._path, self._rubric, self._roster = path, rubric, roster
+        files = [*path.glob("marks*.json"), *marks]
+        self._edits = [edit for file in files for edit in read_edits(file)]
+        self._history = History.read(path / HISTORY_NAME)
+        self._book = Gradebook(path / "grades.csv", rubric)  # so that a fault shows before the wait
+        self.rows: list[Row] = []
+        self.warnings: list[str] = []
+        self.changes: list[str] = []
+
+    def update(
+        self, grader: Grader, download: Download, scores: Sequence[Score], collector: Collector
+    ) -> None:
+        """Give the new scores their owners, and work out everyone's row."""
+        rubric = self._rubric = grader.rubric
+        book = self._book = Gradebook(self._path / "grades.csv", rubric)  # as it is after the wait
+        roster, history = self._roster, self._history
+        owners = find_owners(download.uploads, roster, book.typed_logins(roster))
+        _check_roster_fits(download.uploads, owners, roster)
         new = [_attempt(*each, collector) for each in zip(download.uploads, scores, owners)]
-        kept = regrading.kept_attempts(history, new, book, listed, out / "feedback")
-        students = find_students(history.attempts, listed, rules)
-        flag_copies(students, assignment)
-        rows = book.rows_for(students)
-        warnings = apply_edits(edits, rows, history)
-        add_up(rows, rules)
+        kept = regrading.kept_attempts(history, new, book, roster, self._path / "feedback")
+
+        students = find_students(history.attempts, roster, rubric)
+        flag_copies(students, grader.assignment)
+        rows = self.rows = book.rows_for(students)
+        self.warnings = apply_edits(self._edits, rows, history)
+        add_up(rows, rubric)
 
         earlier = {row.person.login: row.total for row in book.saved_rows()} | history.totals
-        changes = changed_totals(rows, earlier)
+        self.changes = changed_totals(rows, earlier)
         history.totals = {row.student.login: row.final_total for row in reversed(rows)}
-        warnings += class_warnings(rows, rules, listed, kept, download.strays, book, changes)
-        upload = export.upload_file(listed, column, rows, rules) if column else None
+        self.warnings += class_warnings(rows, rubric, kept, download.unowned, book)
+        self.warnings += system_warnings(rows, roster, self.changes)
+
+    def write(
+        self, outputs: Outputs, column: str, download: Download, collector: Collector
+    ) -> None:
+        out, rows, rubric, roster, book = (
+            self._path,
+            self.rows,
+            self._rubric,
+            self._roster,
+            self._book,
+        )
         outputs.claim(out / "upload", "grade")
-        if upload:
+        steps = []
+        if column:
+            upload = export.upload_file(roster, column, rows, rubric)
             outputs.write(out / upload.name, upload.content)
-            warnings += upload.warnings
-        steps = upload_steps(listed.system, upload.name, column) if upload else []
-        page = answers_page(rows, rules, book.comment_column, collector.questions, history)
-        contents: dict[str, str | bytes] = {
-            "grades.csv": book.format(rows, typed_logins),
-            HISTORY_NAME: history.format(),
-            "summary.txt": summary_text(rows, rules, warnings, changes, download.strays, steps),
-            "answers.html": page.encode(errors="replace"),
-        }
-        for name, content in contents.items():
-            outputs.write(out / name, content)
-        for name in ("grades.csv", HISTORY_NAME):  # all that they hold is carried over
+            self.warnings += upload.warnings
+            steps = upload_steps(roster.system, upload.name, column)
+        outputs.write(out / "grades.csv", book.format(rows, book.typed_logins(roster)))
+        outputs.write(out / HISTORY_NAME, self._history.format())
+        for name in ("grades.csv", HISTORY_NAME):  # all that they held is carried over
             outputs.allow_replacing(out / name)
-        results.write_feedback(outputs, out, rows, rules, listed)
-        results.write_copies(outputs, out, history.attempts, collector.copies)
-    written = [path for path in map(Path, outputs.written) if path.parent == out]
-    names = [path.name for path in written if path.name != HISTORY_NAME]
-    return GradedClass(rows, tables, warnings + _moved_aside(outputs), column, names, changes)
+        summary = summary_text(rows, rubric, self.warnings, self.changes, download.unowned, steps)
+        outputs.write(out / "summary.txt", summary)
+        page = answers_page(rows, rubric, book.comment_column, collector.questions, self._history)
+        outputs.write(out / "answers.html", page.encode(errors="replace"))
+        results.write_feedback(outputs, out, rows, rubric, roster)
+        results.write_copies(outputs, out, self._history.attempts, collector.copies)
 
 
 def assignment_for(files: Files, data: str | Path | None, staging: Path) -> tuple[Assignment, str]:

@@ -113,15 +113,17 @@ class Gradebook:
         leftovers = []
         for cells in self._rows:
             logins = (cells["login"], _record(cells).get("login", ""))
-            heirs = [by_login.get(login.lower()) for login in logins]
-            heir = next(filter(None, [*heirs, *map(by_submission.get, _submissions(cells))]), None)
-            student = heir or Student(Person(cells["login"], cells.get("name", "")))
+            by_own_login = [by_login.get(login.lower()) for login in logins]
+            owner = next(
+                filter(None, [*by_own_login, *map(by_submission.get, _submissions(cells))]), None
+            )
+            student = owner or Student(Person(cells["login"], cells.get("name", "")))
             own_cells = {name: cells.get(name, "") for name in self.columns}
             row = Row(student, own_cells, self._typed_over(cells, student))
             if not _has_typing(row):
                 continue
-            if heir and not _has_typing(rows[heir]):
-                rows[heir] = row
+            if owner and not _has_typing(rows[owner]):
+                rows[owner] = row
                 continue
             row.student = Student(Person(cells["login"], cells.get("name", "")))
             row.student.flags.append(
@@ -192,10 +194,14 @@ def _inconsistent(cells: Cells, points: Mapping[str, float], rubric: Rubric) -> 
     if values.get("score", parts) != parts:
         typed = [name for name in PARTS if values.get(name, points[name]) != points[name]]
         typed = typed or ["score"]
-    # The total was worked out before any of the marks by hand that were typed since.
+    return [*typed, "total"] if _is_total_typed(values, parts, rubric) else typed
+
+
+def _is_total_typed(values: Mapping[str, Value], parts: Value, rubric: Rubric) -> bool:
+    """The total may have been worked out before any of the marks by hand were typed."""
     marks = [values[name] for name in rubric.by_hand[:10] if name in values]
     subsets = [each for n in range(len(marks) + 1) for each in combinations(marks, n)]
-    penalty = -(number_in(cells.get("late-penalty", "")) or 0)
+    penalty = -(number_in(str(values.get("late-penalty", ""))) or 0)
     scores = (parts, values.get("score", parts))
     totals = [total_of([score, penalty, *each]) for score in scores for each in subsets]
-    return typed + (["total"] if values.get("total", totals[0]) not in totals else [])
+    return values.get("total", totals[0]) not in totals

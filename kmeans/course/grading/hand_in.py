@@ -56,14 +56,7 @@ class HandInChecker:
         """`quick` are stand-ins for the slow TODOs that passed."""
         runs = self._assignment.runs
         stems = {run: stem_used(work, run, runs) for run in runs}
-        missing = [file for file in FILES if file not in work.sources]
-        if not work.has_readme:
-            missing.append("readme.txt")
-        for run, stem in stems.items():
-            if f"{stem}.txt" not in work.results:
-                missing.append(f"{run.stem}.txt")
-            if not any(f"{stem}_{n}.jpg" in work.results for n in range(run.k + 1)):
-                missing.append(f"{run.stem}_*.jpg")
+        missing = _missing_files(work, stems)
         unsigned = ", ".join(unsigned_files(work.sources, work.signature.logins))
         names = [f"names or logins are missing at the top of {unsigned}"] if unsigned else []
 
@@ -87,28 +80,17 @@ class HandInChecker:
         quick: Json,
     ) -> tuple[dict[HandInRun, str], list[str]]:
         """The runs whose results are not the code's, and a remark if some could not be remade."""
-        is_stuck = any(
-            each.status == NOT_STARTED or each.unloadable or each.mistake in OVER_LIMIT
-            for each in findings
-        )
+        is_stuck = any(map(_stops_the_program, findings))
         is_correct = all(finding.status == PASSED for finding in findings)
-        tables, faults = self._assignment.tables, dict[HandInRun, str]()
         sample = None if is_correct or self._is_marked else self._sample_run(stems, findings)
+        faults: dict[HandInRun, str] = {}
         for run, stem in stems.items():
             if is_stuck:
                 faults[run] = _CANNOT_FINISH
             if is_stuck or sample not in (None, run):
                 continue
-            genes = set(tables[run.file].names)
-            is_right = not _difference(self._right_results(run), work, stem, genes)
-            if is_correct and is_right:
-                continue
             try:
-                made = self._remade(run, sandbox, quick)
-                fault = _difference(made, work, stem, genes)
-                # Stand-ins sum in another order, so they accuse nobody whose code might be right.
-                if fault and quick and not is_right and not faults:
-                    fault = _difference(self._remade(run, sandbox, {}), work, stem, genes)
+                fault = self._fault(work, run, stem, sandbox, quick, is_correct, bool(faults))
             except Unfinished as stop:
                 reason = stop.args[0]
                 if is_correct and reason in OVER_LIMIT:
@@ -118,6 +100,27 @@ class HandInChecker:
             if fault:
                 faults[run] = fault
         return faults, []
+
+    def _fault(
+        self,
+        work: Submission,
+        run: HandInRun,
+        stem: str,
+        sandbox: Sandbox,
+        quick: Json,
+        is_correct: bool,
+        has_other_faults: bool,
+    ) -> str:
+        """How one run's results differ from what the code produces, if they do."""
+        genes = set(self._assignment.tables[run.file].names)
+        is_right = not _difference(self._right_results(run), work, stem, genes)
+        if is_correct and is_right:
+            return ""
+        fault = _difference(self._remade(run, sandbox, quick), work, stem, genes)
+        # Stand-ins sum in another order, so a mismatch is confirmed without them.
+        if fault and quick and not is_right and not has_other_faults:
+            return _difference(self._remade(run, sandbox, {}), work, stem, genes)
+        return fault
 
     def _sample_run(
         self, runs: Collection[HandInRun], findings: Collection[Finding]
@@ -168,6 +171,24 @@ class HandInChecker:
             return Results(listing, {end: files[end] for end in files if end.endswith(".jpg")})
         except (*GARBLED, InputError):
             raise Unfinished("crash") from None
+
+
+def _stops_the_program(finding: Finding) -> bool:
+    return (
+        finding.status == NOT_STARTED or bool(finding.unloadable) or finding.mistake in OVER_LIMIT
+    )
+
+
+def _missing_files(work: Submission, stems: Mapping[HandInRun, str]) -> list[str]:
+    missing = [file for file in FILES if file not in work.sources]
+    if not work.has_readme:
+        missing.append("readme.txt")
+    for run, stem in stems.items():
+        if f"{stem}.txt" not in work.results:
+            missing.append(f"{run.stem}.txt")
+        if not any(f"{stem}_{n}.jpg" in work.results for n in range(run.k + 1)):
+            missing.append(f"{run.stem}_*.jpg")
+    return missing
 
 
 def stem_used(work: Submission, run: HandInRun, runs: Collection[HandInRun]) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -22,37 +23,47 @@ def find_owners(
     uploads: Sequence[Upload], roster: Roster, typed: Mapping[str, str]
 ) -> list[Owners]:
     """For each upload, its owners. `typed` has the logins typed into grades.csv, by upload."""
+    directory = Directory(roster.people or _signers(uploads))
+    known = [_known_owners(upload, typed, roster, directory) for upload in uploads]
+    writers = [_writer(upload, directory) for upload in uploads]
+    claims: dict[Person | None, list[Upload]] = defaultdict(list)
+    for upload, owners, writer in zip(uploads, known, writers):
+        for person in owners.people if owners else [writer]:
+            claims[person].append(upload)
+    return [
+        owners or _by_readme(upload, writer, claims[writer], roster)
+        for upload, owners, writer in zip(uploads, known, writers)
+    ]
+
+
+def _signers(uploads: Sequence[Upload]) -> list[Person]:
+    """Without a roster, the class is those whom the readmes name."""
     signatures = [upload.submission.signature for upload in uploads]
-    # Without a roster, the class is those whom the readmes name.
     names = {login: "" for each in signatures for login in each.logins}
     names |= {each.login: each.name for each in signatures if each.login}
-    directory = Directory(roster.people or [Person(*pair) for pair in names.items()])
+    return [Person(login, name) for login, name in names.items()]
 
-    found: dict[int, Owners] = {}
-    for number, upload in enumerate(uploads):
-        if login := typed.get(upload.submission.name):
-            found[number] = Owners(
-                [directory.by_login(login) or Person(login)], "login typed by hand"
-            )
-        elif owners := _by_account(upload.sender, roster, directory):
-            found[number] = owners
-        elif person := directory.by_login(upload.sender.label):
-            found[number] = Owners([person])
 
-    # A readme may have been copied, so it cannot give code to somebody who has other code.
-    writers = {n: _writer(each, directory) for n, each in enumerate(uploads) if n not in found}
-    claims = {n: [writer] for n, writer in writers.items() if writer} | {
-        n: list(owners.people) for n, owners in found.items()
-    }
-    for number, writer in writers.items():
-        upload = uploads[number]
-        rivals = [uploads[n] for n, people in claims.items() if writer in people]
-        if writer and not any(_conflict(upload, rival) for rival in rivals):
-            is_unconfirmed = roster.people and upload.sender.system
-            found[number] = Owners([writer], "known only by the readme" if is_unconfirmed else "")
-        else:
-            found[number] = _unknown(upload, writer, bool(roster.people))
-    return [found[number] for number in range(len(uploads))]
+def _known_owners(
+    upload: Upload, typed: Mapping[str, str], roster: Roster, directory: Directory
+) -> Owners | None:
+    """By what the student did not write: a typed login, the account, or the folder's name."""
+    if login := typed.get(upload.submission.name):
+        return Owners([directory.by_login(login) or Person(login)], "login typed by hand")
+    if owners := _by_account(upload.sender, roster, directory):
+        return owners
+    person = directory.by_login(upload.sender.label)
+    return Owners([person]) if person else None
+
+
+def _by_readme(
+    upload: Upload, writer: Person | None, rivals: Sequence[Upload], roster: Roster
+) -> Owners:
+    """A readme may have been copied, so it cannot give code to somebody who has other code."""
+    if writer is None or any(_conflict(upload, rival) for rival in rivals):
+        return _unknown(upload, writer, bool(roster.people))
+    is_unconfirmed = roster.people and upload.sender.system
+    return Owners([writer], "known only by the readme" if is_unconfirmed else "")
 
 
 def _by_account(sender: Sender, roster: Roster, directory: Directory) -> Owners | None:
@@ -62,11 +73,19 @@ def _by_account(sender: Sender, roster: Roster, directory: Directory) -> Owners 
         return Owners([person or Person(sender.id, sender.label)])
     if not sender.system or sender.system != roster.system or sender.label == ANONYMOUS:
         return None
+    return _on_the_roster(sender, roster)
+
+
+def _team(label: str, roster: Roster) -> list[Person]:
+    """The members of the one group that has this name."""
+    team = [each for each in roster.people if each.group and _plain(each.group) == _plain(label)]
+    return team if len({each.group for each in team}) == 1 else []
+
+
+def _on_the_roster(sender: Sender, roster: Roster) -> Owners | None:
     person = next((each for each in roster.people if each.id == sender.id), None)
-    team = [each for each in roster.people if _plain(each.group) == _plain(sender.label) != ""]
-    if len({each.group for each in team}) == 1 and (
-        sender.system in (MOODLE, CANVAS) or not person
-    ):
+    team = _team(sender.label, roster)
+    if team and (sender.system in (MOODLE, CANVAS) or not person):
         return Owners(team)
     if sender.system == MOODLE and roster.has_groups and person:
         # There the number is a group's, unless the folder is named after this member too.
@@ -104,7 +123,7 @@ def _conflict(upload: Upload, rival: Upload) -> bool:
 
 
 def _unknown(upload: Upload, claimed: Person | None, has_roster: bool) -> Owners:
-    """A row under the upload's own name. Without a roster no mark can go astray, so it gets one."""
+    """A row under the upload's own name. It gets a mark only if no roster is there to fill."""
     work, sender = upload.submission, upload.sender
     flag = f"signed by {work.signature.login}" if work.signature.login else "no login given"
     if claimed:

@@ -78,28 +78,40 @@ def _from_rows_alone(
     saved: Sequence[SavedRow], attempts: Sequence[Attempt], feedback: Path
 ) -> Iterator[Attempt]:
     """An attempt for each row whose work was neither given nor remembered by its release."""
-    names = {each.work.name for each in attempts}
-    present = {login for each in attempts for login in each.logins}
-    coders = {login for each in attempts if each.has_work for login in each.logins}
-    partners = {login for a in attempts if a.has_work for login in a.work.signature.logins}
+    names, present, coders, partners = set(), set(), set(), set()
+    for attempt in attempts:
+        names.add(attempt.work.name)
+        present.update(attempt.logins)
+        if attempt.has_work:
+            coders.update(attempt.logins)
+            partners.update(attempt.work.signature.logins)
     for row in saved:
         login, has_points = row.person.login, any(row.points.values())
-        text = text_of(path) if (path := feedback / feedback_file(login)).is_file() else ""
+        text = _text_if_any(feedback / feedback_file(login))
         is_shared = not row.submissions or "your pair's work" in text
         if login.lower() in coders or (is_shared and login.lower() in partners):
             continue
         is_given = login.lower() in present or not names.isdisjoint(row.submissions)
         if (is_given and not (is_shared and has_points)) or not (row.submissions or has_points):
             continue
-        name = row.submissions[0] if row.submissions and not is_given else login
-        is_unread = row.total == "" and not has_points
-        work = Submission(name, Signature(), {}, [], has_points, is_unread)
-        yield Attempt(
-            Score(work, {}, "", {}, row.points, has_points),
-            Owners([row.person]),
-            timing=Timing(seconds_late=row.days_late * SECONDS_PER_DAY),
-            earlier_feedback=_explanations(text),
-        )
+        yield _attempt_of(row, is_given, text)
+
+
+def _attempt_of(row: SavedRow, is_name_taken: bool, feedback: str) -> Attempt:
+    name = row.submissions[0] if row.submissions and not is_name_taken else row.person.login
+    has_points = any(row.points.values())
+    is_unread = row.total == "" and not has_points
+    work = Submission(name, Signature(), {}, [], has_points, is_unread)
+    return Attempt(
+        Score(work, {}, "", {}, row.points, has_points),
+        Owners([row.person]),
+        timing=Timing(seconds_late=row.days_late * SECONDS_PER_DAY),
+        earlier_feedback=_explanations(feedback),
+    )
+
+
+def _text_if_any(path: Path) -> str:
+    return text_of(path) if path.is_file() else ""
 
 
 def _explanations(feedback: str) -> str:

@@ -131,7 +131,16 @@ def read_roster(path: str | Path) -> Roster:
                 f"{path} has several columns; put the heading 'login' above the logins"
             )
         places["login"] = [0]
+    people = _people(sheet, places, system, path)
+    if not people:
+        raise InputError(f"{path} holds no logins; give one a line, or a 'login' column")
+    return Roster(people, system, sheet)
 
+
+def _people(
+    sheet: Sheet, places: dict[str, list[int]], system: str, path: str | Path
+) -> list[Person]:
+    """Each with a login of their own. `places` has the columns in which each fact may be."""
     people: dict[str, Person] = {}
     addresses: dict[str, str] = {}
     for number, row in enumerate(sheet.rows):
@@ -152,9 +161,7 @@ def read_roster(path: str | Path) -> Roster:
             if (other := people.get(person.login.lower())) and other.id != person.id:
                 person = person._replace(login=f"{person.login}-{person.id}")
             people.setdefault(person.login.lower(), person)
-    if not people:
-        raise InputError(f"{path} holds no logins; give one a line, or a 'login' column")
-    return Roster(list(people.values()), system, sheet)
+    return list(people.values())
 
 
 def _person(facts: dict[str, str], system: str, row: int) -> Person | None:

@@ -86,6 +86,24 @@ def _hand_marks(row: Row, team: Sequence[Row], rubric: Rubric) -> Cells:
 
 
 def _add_up_row(row: Row, hand_marks: Cells, rubric: Rubric, has_begun: bool) -> None:
+    total, ranges = _computed_total(row, hand_marks, rubric), _ranges(rubric, row.typed)
+    if "total" not in row.typed:
+        if row.student.doubt and row.typed.keys().isdisjoint([*PARTS, "score"]):
+            row.problems.append(row.student.doubt)
+        is_empty = not all(hand_marks[name] for name in rubric.written)
+        row.is_unmarked = has_begun and is_empty and row.student.has_code
+        row.problems += _out_of_range({**hand_marks, **row.typed}, ranges)
+        if total == "" and not row.problems:
+            row.problems.append("a mark is not a number")
+    elif "total" in ranges and number_in(row.typed["total"]) is not None:
+        # A typed total settles everything else, and may be in words.
+        row.problems += _out_of_range(row.typed, {"total": ranges["total"]})
+    row.settle("total", "" if row.problems or row.is_unmarked else total)
+    row.flags = _flags(row)
+
+
+def _computed_total(row: Row, hand_marks: Cells, rubric: Rubric) -> Value:
+    """The code's points and the marks by hand, less any penalty. Each step is kept in the row."""
     student = row.student
     points = student.graded.score.points if student.graded else dict.fromkeys(PARTS, 0.0)
     score = row.settle("score", total_of([row.settle(name, points[name]) for name in PARTS]))
@@ -97,24 +115,7 @@ def _add_up_row(row: Row, hand_marks: Cells, rubric: Rubric, has_begun: bool) ->
         penalty = row.settle("late-penalty", "")
     else:
         penalty = row.settle("late-penalty", min(rubric.deduction(days), max(earned, 0)))
-    total = "" if isinstance(penalty, str) else total_of([earned, -abs(penalty)])
-
-    ranges = _ranges(rubric, row.typed)
-    if "total" in row.typed:  # which settles everything else
-        is_words = isinstance(as_value(row.typed["total"]), str)
-        ranges = (
-            {} if is_words else {name: most for name, most in ranges.items() if name == "total"}
-        )
-    else:
-        if student.doubt and not row.typed.keys() & {*PARTS, "score"}:
-            row.problems.append(student.doubt)
-        is_empty = not all(hand_marks[name] for name in rubric.written)
-        row.is_unmarked = has_begun and is_empty and student.has_code
-    row.problems += _out_of_range({**hand_marks, **row.typed}, ranges)
-    if total == "" and not (row.problems or "total" in row.typed):
-        row.problems.append("a mark is not a number")
-    row.settle("total", "" if row.problems or row.is_unmarked else total)
-    row.flags = _flags(row)
+    return "" if isinstance(penalty, str) else total_of([earned, -abs(penalty)])
 
 
 def _ranges(rubric: Rubric, typed: Collection[str]) -> dict[str, float]:

@@ -7,7 +7,7 @@ import queue
 import re
 import sys
 import tempfile
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -184,7 +184,7 @@ class Grader:
 
     def _try_tasks(self, sandbox: Sandbox, sources: Collection[str]) -> dict[str, Finding]:
         findings: dict[str, Finding] = {}
-        excused: list[Finding] = []  # failures of TODOs that passed in other company
+        excused: list[Finding] = []  # failures of TODOs that passed beside our versions
         unusable = {
             file: Finding("", NOT_STARTED, detail=f"{file} was not handed in")
             for file in FILES
@@ -226,19 +226,26 @@ class Grader:
                 if second.status == PASSED or first.status == BLOCKED:
                     findings[task.id] = second
 
-        # Parts that work with ours but not with each other still hold a bug, which costs marks
-        # once: in the TODO whose replacement cures it.
         if excused and all(finding.status == PASSED for finding in findings.values()):
-            failure, task = excused[0], TASKS[excused[0].task]
-            is_leftover = "is imported" in failure.detail  # which any stand-in excuses
-            suspects = () if is_leftover else task.needs
-            cures = (name for name in suspects if tried(task, [name]).status == PASSED)
-            culprit = next(cures, task.id)
-            if culprit != task.id:
-                detail = f"This shows when TODO {task.id} uses it.\n{failure.detail}"
-                failure = Finding(culprit, WRONG, "", detail, hidden=failure.hidden)
-            findings[culprit] = failure
+            failure = _failure_of_the_whole(excused[0], tried)
+            findings[failure.task] = failure
         return findings
+
+
+def _failure_of_the_whole(
+    failure: Finding, tried: Callable[[Task, Collection[str]], Finding]
+) -> Finding:
+    """Parts that work with ours but not with each other still hold a bug.
+
+    It costs marks once: in the TODO whose replacement cures it.
+    """
+    task = TASKS[failure.task]
+    is_leftover = "is imported" in failure.detail  # which any stand-in would seem to cure
+    for name in () if is_leftover else task.needs:
+        if tried(task, [name]).status == PASSED:
+            detail = f"This shows when TODO {task.id} uses it.\n{failure.detail}"
+            return Finding(name, WRONG, "", detail, hidden=failure.hidden)
+    return failure
 
 
 def _not_installed(packages: str) -> InputError:

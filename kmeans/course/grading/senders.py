@@ -101,7 +101,7 @@ def _from_blackboard(entries: Mapping[str, Files], ids: set[str]) -> dict[str, S
 
 def _clones(entries: Mapping[str, Files], roster: Roster) -> dict[str, SentFile]:
     """Folders named ASSIGNMENT-username. Both can hold hyphens, so the commonest start is taken."""
-    names = {each.lower() for person in roster.people for each in (person.id, person.group) if each}
+    names = {each.lower() for person in roster.people for each in (person.id, person.group)} - {""}
     folders = [entry for entry, files in entries.items() if PurePosixPath() not in files]
     stems = {entry: without_archive_suffix(entry).lower() for entry in folders}
     starts = Counter(

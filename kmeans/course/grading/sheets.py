@@ -15,6 +15,7 @@ from typing import NamedTuple
 from kmeans.provided.errors import InputError
 from kmeans.provided.text import read_text
 
+MAX_ROWS_ABOVE = 20  # the header
 _MONTHS = "jan,feb,m[aä]r,apr,ma[yi],jun,jul,aug,sep,o[ck]t,nov,de[cz]"  # in English and German
 _DAYS = (
     r"(?P<year>\d{4})[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)",
@@ -43,23 +44,29 @@ def spelling(heading: str) -> str:
 
 def read_sheet(path: str | Path, is_heading: Callable[[str], object]) -> Sheet:
     """The header is the first row that has a cell whose `spelling` passes `is_heading`."""
+
+    def is_header(cells: Iterable[str]) -> bool:
+        return any(is_heading(spelling(cell.strip('" '))) for cell in cells)
+
     text = with_accents(read_text(path))
-    readings = []
-    for delimiter in ",;\t":
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-        try:
-            rows = [cells for row in reader if any(cells := [cell.strip() for cell in row])]
-        except csv.Error as error:
-            raise InputError(f"{path}: {error}; save it again as CSV") from None
-        rows = [row for row in rows if not row[0].startswith(("sep=", "# "))]
-        headers = (n for n, row in enumerate(rows[:20]) if any(map(is_heading, map(spelling, row))))
-        first = next(headers, -1)
-        width = max(map(len, rows[max(first, 0) :]), default=0)
-        rows = [row + [""] * (width - len(row)) for row in rows]
-        readings.append(Sheet(rows[first] if first >= 0 else [], rows[first + 1 :], delimiter))
-    return max(
-        readings, key=lambda sheet: (sum(map(bool, sheet.header)), *map(len, sheet.rows[:1]))
-    )
+    top = text.split("\n", MAX_ROWS_ABOVE)[:MAX_ROWS_ABOVE]
+    heading_line = next((line for line in top if is_header(re.split("[,;\t]", line))), top[0])
+    delimiter = max(",;\t", key=heading_line.count)
+    rows = _rows(text, delimiter, path)
+    first = next((n for n, row in enumerate(rows[:MAX_ROWS_ABOVE]) if is_header(row)), -1)
+    width = max(map(len, rows[max(first, 0) :]), default=0)
+    rows = [row + [""] * (width - len(row)) for row in rows]
+    return Sheet(rows[first] if first >= 0 else [], rows[first + 1 :], delimiter)
+
+
+def _rows(text: str, delimiter: str, path: str | Path) -> list[list[str]]:
+    """Without empty rows, comments, and the line by which Excel is told the delimiter."""
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    try:
+        rows = [[cell.strip() for cell in row] for row in reader]
+    except csv.Error as error:
+        raise InputError(f"{path}: {error}; save it again as CSV") from None
+    return [row for row in rows if any(row) and not row[0].startswith(("sep=", "# "))]
 
 
 def with_accents(text: str) -> str:

@@ -15,6 +15,8 @@ from typing import Any
 import numpy as np
 
 kit: Any = sys.modules["kmeans"]
+# The kit's own rule for distances that differ only by rounding. The first release's has none.
+_tie_rule: Any = getattr(sys.modules.get("kmeans.provided.ties"), "tie_close_distances", list)
 _TUPLES: dict[int, Any] = {}
 
 
@@ -71,7 +73,7 @@ class KMeans:
         centroids = [cluster.centroid() for cluster in clusters]
         new_clusters = [kit.Cluster(centroid) for centroid in centroids]
         for gene in self.genes:
-            distances = [distance(gene, centroid) for centroid in centroids]
+            distances = _tie_rule([distance(gene, centroid) for centroid in centroids])
             new_clusters[distances.index(min(distances))].add_gene(gene)
         return new_clusters
 

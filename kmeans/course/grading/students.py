@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from kmeans.course.checks.identity import NO_PARTNER
@@ -57,17 +57,21 @@ def find_students(attempts: Sequence[Attempt], roster: Roster, rubric: Rubric) -
         _share_mark(student, [each for each in students.values() if student in each.partners])
         if student.graded:
             _note_lateness(student, student.graded, rubric)
+    _hold_back_zeros(students.values(), attempts)
+    return [students[login] for login in sorted(students)]
 
+
+def _hold_back_zeros(students: Iterable[Student], attempts: Sequence[Attempt]) -> None:
+    """While some work has owners who are not known, a student without code may be one of them."""
     unplaced = [
         each.work.name
         for each in attempts
         if (each.has_work or each.work.is_unread)
         and (not each.owners.are_known or is_canvas_group(each.sender, each.owners))
     ]
-    for student in students.values():
+    for student in students:
         if unplaced and not (student.has_code or student.doubt):
             student.doubt = f"has no code, unless it is in {some(unplaced)}"
-    return [students[login] for login in sorted(students)]
 
 
 def _seconds_late(attempt: Attempt, person: Person, rubric: Rubric) -> float | None:
@@ -104,6 +108,11 @@ def _choose_attempt(student: Student, rubric: Rubric) -> None:
     is_by_time = rubric.attempt != "best" and all(each.order for each in pool)
     own = max(pool, key=lambda each: (each.order if is_by_time else 0, net_score(each)))
     student.own = student.graded = own
+    _note_doubts(student, own)
+    _flag_other_attempts(student, own, rubric.attempt if is_by_time else "higher score", days_late)
+
+
+def _note_doubts(student: Student, own: Attempt) -> None:
     if not own.owners.are_known:
         student.doubt = own.owners.flag
     elif own.owners.flag:
@@ -113,12 +122,16 @@ def _choose_attempt(student: Student, rubric: Rubric) -> None:
     elif len(own.work.authors) > 1:
         student.doubt = f"holds separate programs, signed by {some(own.work.authors)}"
 
+
+def _flag_other_attempts(
+    student: Student, own: Attempt, rule: str, days_late: Callable[[Attempt], int]
+) -> None:
     for other in student.attempts:
         if other.has_work and other.work.sources != own.work.sources:
             late = " and is late" if days_late(other) else ""
             student.flags.append(
                 f"also handed in {other.work.name}, which scores {other.score.total}{late}; "
-                f"the {rubric.attempt if is_by_time else 'higher score'} counts"
+                f"the {rule} counts"
             )
         elif other.work.is_unread and other is not own:
             student.flags.append(f"also handed in {other.work.name}: {'; '.join(other.work.notes)}")
@@ -134,27 +147,28 @@ def _find_partners(students: dict[str, Student], may_add: bool) -> None:
         person = directory.by_login(login) or directory.by_name(name)
         return students[person.login.lower()] if person else signers.get(login or "?")
 
-    for student in list(students.values()):
-        for attempt in (
-            each for each in student.attempts if each is student.own or not each.has_work
-        ):
-            signature = attempt.work.signature
-            named = [find(login) for login in (signature.login, *signature.partner_logins)]
-            named += [find(name=name) for name in signature.partner_names]
-            if named[0] and student not in named and len(attempt.owners.people) == 1:
-                student.flags.append(f"the work is signed by {signature.login}")
+    def named_in(attempt: Attempt, student: Student) -> list[Student | None]:
+        signature = attempt.work.signature
+        named = [find(login) for login in (signature.login, *signature.partner_logins)]
+        named += [find(name=name) for name in signature.partner_names]
+        if named[0] and student not in named and len(attempt.owners.people) == 1:
+            student.flags.append(f"the work is signed by {signature.login}")
+            return []
+        for login in signature.partner_logins:
+            if find(login) or login in NO_PARTNER:
                 continue
-            for login in signature.partner_logins:
-                if find(login) or login in NO_PARTNER:
-                    continue
-                if may_add and attempt.has_work:
-                    named.append(students.setdefault(login, Student(Person(login))))
-                else:
-                    student.notes.append(f"one-sided: names {login}, who is unknown")
-            others = (each for each in named if each and each is not student)
-            student.partners += [
-                each for each in dict.fromkeys(others) if each not in student.partners
-            ]
+            if may_add and attempt.has_work:
+                named.append(students.setdefault(login, Student(Person(login))))
+            else:
+                student.notes.append(f"one-sided: names {login}, who is unknown")
+        return named
+
+    for student in list(students.values()):
+        for attempt in student.attempts:
+            if attempt is student.own or not attempt.has_work:
+                for other in named_in(attempt, student):
+                    if other and other is not student and other not in student.partners:
+                        student.partners.append(other)
 
 
 def _share_mark(student: Student, named_by: Sequence[Student]) -> None:
@@ -165,8 +179,7 @@ def _share_mark(student: Student, named_by: Sequence[Student]) -> None:
     student.notes += _one_sided(student, named_by)
     if len(student.partners) > 1:
         student.flags.append(f"names {len(student.partners)} partners")
-    authors = [each for each in named_by if each.own and each.own.has_work]
-    authors = [each for each in authors if each in student.partners] or authors
+    authors = _authors(student, named_by)
     totals = {each.own.score.total for each in authors if each.own}
     if own and own.has_work:
         if totals - {own.score.total}:
@@ -174,15 +187,26 @@ def _share_mark(student: Student, named_by: Sequence[Student]) -> None:
     elif authors:
         student.graded, student.doubt = authors[0].own, authors[0].doubt
         if len(authors) > 1:
-            claim = f"is the partner of {' and '.join(each.login for each in authors)}"
-            student.flags.append(claim)
-            student.doubt = "their scores differ" if len(totals) > 1 else student.doubt
-    elif not own:
-        student.notes.append(MISSING)
+            student.flags.append(f"is the partner of {' and '.join(a.login for a in authors)}")
+        if len(totals) > 1:
+            student.doubt = "their scores differ"
     else:
-        student.notes.append("no TODO is written" if own.work.sources else "no code found")
-        if any(each.work.is_unread for each in student.attempts):
-            student.doubt = student.doubt or "some of the files could not be graded"
+        _note_lack_of_code(student)
+
+
+def _authors(student: Student, named_by: Sequence[Student]) -> list[Student]:
+    """Those who name this student in their code; of several, any whom the student names too."""
+    authors = [each for each in named_by if each.own and each.own.has_work]
+    return [each for each in authors if each in student.partners] or authors
+
+
+def _note_lack_of_code(student: Student) -> None:
+    if not student.own:
+        student.notes.append(MISSING)
+        return
+    student.notes.append("no TODO is written" if student.own.work.sources else "no code found")
+    if any(each.work.is_unread for each in student.attempts):
+        student.doubt = student.doubt or "some of the files could not be graded"
 
 
 def _one_sided(student: Student, named_by: Sequence[Student]) -> Iterator[str]:

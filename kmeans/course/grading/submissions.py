@@ -79,12 +79,7 @@ def make_submission(name: str, files: Files, package: Mapping[str, str]) -> Subm
     folders = [path.parent for path in chosen.values()]
     code = max(folders, key=folders.count, default=PurePosixPath())
     has_work = _is_started(sources, package)
-    others = [
-        path
-        for path, text in texts.items()
-        if not _is_same_code(text, sources[file := source_name(path, files[path])])
-        and _is_started({file: text}, package)
-    ]
+    others = _other_versions(texts, files, sources, package)
     notebooks = [path.name for path in files if path.suffix.lower() == ".ipynb" and not has_work]
     signatures = [
         _signature(each, files, texts)
@@ -104,6 +99,21 @@ def make_submission(name: str, files: Files, package: Mapping[str, str]) -> Subm
         results=_results(code, {path.parent for path in others}.difference(folders), files),
         files=files,
     )
+
+
+def _other_versions(
+    texts: Mapping[PurePosixPath, str],
+    files: Files,
+    graded: Mapping[str, str],
+    package: Mapping[str, str],
+) -> list[PurePosixPath]:
+    """The source files that hold work, but differ from those that are graded."""
+    others = []
+    for path, text in texts.items():
+        name = source_name(path, files[path])
+        if not _is_same_code(text, graded[name]) and _is_started({name: text}, package):
+            others.append(path)
+    return others
 
 
 def _project(code: PurePosixPath) -> PurePosixPath:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import statistics
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from kmeans.course.checks.attempts import printable
 from kmeans.course.checks.mistakes import MISTAKES
@@ -16,7 +16,7 @@ from kmeans.course.grading.roster import CANVAS, MOODLE, Roster
 from kmeans.course.grading.rows import Row, Value
 from kmeans.course.grading.rubric import Rubric, tidy
 from kmeans.course.grading.scoring import Score
-from kmeans.course.grading.students import MISSING, UNLISTED, Student
+from kmeans.course.grading.students import MISSING, UNLISTED
 from kmeans.provided.errors import some
 
 WIDTH = 94
@@ -44,45 +44,46 @@ def changed_totals(rows: Sequence[Row], earlier: Mapping[str, Value]) -> list[st
 def class_warnings(
     rows: Sequence[Row],
     rubric: Rubric,
-    roster: Roster,
     kept: Sequence[Attempt],
-    strays: Sequence[str],
+    unowned: Sequence[str],
     book: Gradebook,
-    changes: Sequence[str],
 ) -> list[str]:
     """What the command prints too. `kept` are the attempts that only earlier runs were given."""
-    students = [row.student for row in rows]
-    logins = {each.login.lower() for each in students}
+
+    def logins(applies: Callable[[Row], object]) -> list[str]:
+        return [row.student.login for row in rows if applies(row)]
+
+    present = {row.student.login.lower() for row in rows}
+    unchecked = [name for name in rubric.unbounded if any(row.cells[name] for row in rows)]
     lists = {
-        "may have copied": [each.login for each in students if each.copying],
-        "have no total yet": [row.student.login for row in rows if row.problems],
-        "have written answers left to mark": [row.student.login for row in rows if row.is_unmarked],
-        "belong to no student, and are not graded": strays,
-        "handed in nothing": [each.login for each in students if MISSING in each.notes],
-        "are not on the roster": [each.login for each in students if UNLISTED in each.flags],
-        "were not in this download, and keep their marks": [each.work.name for each in kept],
-        "have marks typed over computed ones": [row.student.login for row in rows if row.typed],
-        "have no time to judge lateness by": list(_untimed(students)) if rubric.due else [],
-        "have an extension, but no row": sorted(rubric.extensions.keys() - logins),
+        "may have copied": logins(lambda row: row.student.copying),
+        "have no total yet": logins(lambda row: row.problems),
+        "have written answers left to mark": logins(lambda row: row.is_unmarked),
+        "belong to no student, and are not graded": unowned,
+        "handed in nothing": logins(lambda row: MISSING in row.student.notes),
+        "are not on the roster": logins(lambda row: UNLISTED in row.student.flags),
+        "were not in this download, and keep their marks": sorted(each.work.name for each in kept),
+        "have marks typed over computed ones": logins(lambda row: row.typed),
+        "have no time to judge lateness by": logins(_is_untimed) if rubric.due else [],
+        "have an extension, but no row": sorted(rubric.extensions.keys() - present),
         "are columns that neither count nor reach students": book.private_columns,
-        "are not checked, for lack of a maximum under [by hand] in the rubric": [
-            name for name in rubric.unbounded if any(row.cells[name] for row in rows)
-        ],
+        "are not checked, for lack of a maximum under [by hand] in the rubric": unchecked,
     }
-    warnings = [f"these {what}: {some(names, 20)}" for what, names in lists.items() if names]
+    return [f"these {what}: {some(names, 20)}" for what, names in lists.items() if names]
+
+
+def system_warnings(rows: Sequence[Row], roster: Roster, changes: Sequence[str]) -> list[str]:
     if roster.system == MOODLE and changes:
-        warnings.append(f"some totals have changed. {_MOODLE_SKIPS}")
-    system = max((each.own.sender.system for each in students if each.own), default="")
+        return [f"some totals have changed. {_MOODLE_SKIPS}"]
+    system = max((row.student.own.sender.system for row in rows if row.student.own), default="")
     if system and not roster.system:
-        warnings.append(f"for a file to upload, give the roster as {system} exports it")
-    return warnings
+        return [f"for a file to upload, give the roster as {system} exports it"]
+    return []
 
 
-def _untimed(students: Sequence[Student]) -> Iterable[str]:
-    for student in students:
-        own = student.own
-        if own and not (own.timing.time or own.sender.time or own.sender.system == CANVAS):
-            yield student.login
+def _is_untimed(row: Row) -> bool:
+    own = row.student.own
+    return bool(own and not (own.timing.time or own.sender.time or own.sender.system == CANVAS))
 
 
 def upload_steps(system: str, file: str, column: str) -> list[str]:
@@ -97,7 +98,7 @@ def summary_text(
     rubric: Rubric,
     warnings: Sequence[str],
     changes: Sequence[str],
-    strays: Sequence[str],
+    unowned: Sequence[str],
     next_steps: Sequence[str],
 ) -> str:
     scores = {row.student.login: row.student.graded.score for row in rows if row.student.graded}
@@ -108,7 +109,7 @@ def summary_text(
         f"Written answers left to mark ({len(unmarked)})": [", ".join(unmarked)],
         "Warnings": warnings,
         "Totals that changed": changes,
-        "Files that belong to no student": strays,
+        "Files that belong to no student": unowned,
         "To look at": _by_text(_other_flags(rows)),
         "To upload": next_steps,
         "Passed": [f"{task:<18}{_passed(task, scores):>4}" for task in TASKS],

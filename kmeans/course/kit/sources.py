@@ -19,6 +19,8 @@ _TOOLS = (
     "formats/labels.py",
     *(f"course/kit/{name}.py" for name in ("command", "progress", "support", "todo")),
 )
+# What only our own distances use.
+_TUPLES = r"(?m)^ +(# The same numbers as tuples|self\._\w+_tuple = ).*\n|as_tuple, "
 _HEADER = "# Names:\n# Logins:\n"
 _GUARD = """\
 if __name__ == "__main__":  # an editor's Run button starts here
@@ -56,6 +58,8 @@ def _relocated(source: str) -> str:
 def student_file(file: str, solved: Collection[str] = (), hints: bool = True) -> str:
     """One of our four files, with the bodies of its TODOs blanked, except those in `solved`."""
     source = _relocated(_source(file if FILES[file] else f"course/kit/{file}"))
+    if file == "gene.py" and not {"euclidean", "spearman"}.intersection(solved):
+        source = re.sub(_TUPLES, "", source)
     tree, lines = ast.parse(source), source.splitlines(keepends=True)
     functions = dict(_functions(tree))
     for task in TASKS.values():

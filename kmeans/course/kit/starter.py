@@ -57,12 +57,7 @@ def write_kit(
     folder = Path(folder)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} already exists, and may hold work; name a new or empty folder")
-    if unknown := [task for task in give if task not in TASKS]:
-        raise InputError(f"`give`: there is no TODO {unknown[0]!r}; use {', '.join(TASKS)}")
-    packages = tuple(sorted({name.lower() for name in allow} - {"numpy", "pillow"}))
-    if unknown := [name for name in packages if not PACKAGE_NAME.fullmatch(name)]:
-        raise InputError(f"`allow`: {unknown[0]!r} is not a package's name, such as scipy")
-    given = tuple(task for task in TASKS if task in give)
+    given, packages = _given_tasks(give), _allowed_packages(allow)
     kit = assignment._replace(package=kit_package(given, hints), given=given, packages=packages)
     with Outputs(record=False) as outputs:
         outputs.check(folder / "handout.md")
@@ -75,6 +70,19 @@ def write_kit(
     return warnings + [
         f"{name} is not installed here, and grading will need it" for name in missing
     ]
+
+
+def _given_tasks(give: Collection[str]) -> tuple[str, ...]:
+    if unknown := [task for task in give if task not in TASKS]:
+        raise InputError(f"`give`: there is no TODO {unknown[0]!r}; use {', '.join(TASKS)}")
+    return tuple(task for task in TASKS if task in give)
+
+
+def _allowed_packages(allow: Collection[str]) -> tuple[str, ...]:
+    packages = tuple(sorted({name.lower() for name in allow} - {"numpy", "pillow"}))
+    if unknown := [name for name in packages if not PACKAGE_NAME.fullmatch(name)]:
+        raise InputError(f"`allow`: {unknown[0]!r} is not a package's name, such as scipy")
+    return packages
 
 
 def _expected_listings(assignment: Assignment) -> tuple[dict[str, str], list[str]]:

@@ -53,18 +53,10 @@ def parse_gaf(text: str, source: str, aspect: str = "P") -> Annotations:
         if cells[-1].startswith("protein_complex"):
             continue
         gene_id = cells[1].strip()
-        gene = genes.get(gene_id)
-        if gene is None:
-            synonyms = [
-                name.strip() for name in "".join(cells[10:11]).strip('" ').split("|") if name
-            ]
-            # SGD gives a gene's own ORF name first; later ones are of merged ORFs.
-            orf = list(filter(YEAST_ORF.fullmatch, synonyms))[:1]
-            gene = genes[gene_id] = AnnotatedGene(gene_id, cells[2].strip(), synonyms, set(), orf)
-        if its_aspect.upper() != aspect or cells[6].strip().upper() == "ND":
-            continue
-        if "NOT" not in cells[3].upper().strip().split("|"):
-            gene.terms.add(cells[4].strip())
+        if gene_id not in genes:
+            genes[gene_id] = _gene(cells)
+        if its_aspect.upper() == aspect and _is_positive(cells):
+            genes[gene_id].terms.add(cells[4].strip())
     if not any(gene.terms for gene in genes.values()):
         raise InputError(
             f"{source} has no annotations of {ASPECTS[aspect]}; give another file or aspect"
@@ -74,3 +66,16 @@ def parse_gaf(text: str, source: str, aspect: str = "P") -> Annotations:
 
 def read_gaf(path: str | os.PathLike[str], aspect: str = "P") -> Annotations:
     return parse_gaf(read_text(path), source_name(path), aspect)
+
+
+def _gene(cells: list[str]) -> AnnotatedGene:
+    """The gene that a line is about, as yet without terms."""
+    synonyms = [name.strip() for name in "".join(cells[10:11]).strip('" ').split("|") if name]
+    # SGD gives a gene's own ORF name first; later ones are of merged ORFs.
+    orf = list(filter(YEAST_ORF.fullmatch, synonyms))[:1]
+    return AnnotatedGene(cells[1].strip(), cells[2].strip(), synonyms, set(), orf)
+
+
+def _is_positive(cells: list[str]) -> bool:
+    qualifiers, evidence = cells[3].upper().strip().split("|"), cells[6].strip().upper()
+    return "NOT" not in qualifiers and evidence != "ND"

@@ -41,16 +41,10 @@ def parse_meme(text: str, source: str) -> MotifFile:
         where = f"{source}, line {start + 1}"
         # MEME's own output goes on with `width = 8 sites = 20`.
         names = re.split(r"\swidth\s*=", lines[start])[0].split()[1:]
-        heads = {
-            lines[i].lower().split("-")[0]: i
-            for i in range(end - 1, start, -1)
-            if _HEAD.match(lines[i])
-        }
-        if not names or not heads:
-            lack = "'letter-probability matrix:' or 'log-odds matrix:'" if names else "name"
-            raise InputError(f"{where}: this MOTIF has no {lack}; add one")
-        is_log_odds = "letter" not in heads
-        matrix = _matrix(lines, heads["log" if is_log_odds else "letter"], is_log_odds, source)
+        if not names:
+            raise InputError(f"{where}: this MOTIF has no name; add one")
+        head, is_log_odds = _matrix_heading(lines, range(start + 1, end), where)
+        matrix = _matrix(lines, head, is_log_odds, source)
         letters = letters or (DNA if matrix.shape[1] <= len(DNA) + 1 else PROTEIN)
         if matrix.shape[1] != len(letters):
             raise InputError(
@@ -69,6 +63,20 @@ def _background(text: str) -> dict[str, float]:
     words = given[1].upper().split() if given else []
     letters = ["T" if word == "U" else word for word in words[::2]]
     return dict(zip(letters, map(float, words[1::2])))
+
+
+def _matrix_heading(lines: list[str], span: range, where: str) -> tuple[int, bool]:
+    """The line that starts a motif's matrix, and whether that has log odds for lack of better."""
+    heads = [index for index in span if _HEAD.match(lines[index])]
+    for index in heads:
+        if lines[index].lower().startswith("letter"):
+            return index, False
+    if not heads:
+        raise InputError(
+            f"{where}: this MOTIF has no 'letter-probability matrix:' or 'log-odds matrix:'; "
+            "add one"
+        )
+    return heads[0], True
 
 
 def _matrix(lines: list[str], head: int, is_log_odds: bool, source: str) -> Floats:

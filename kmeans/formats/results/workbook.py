@@ -53,11 +53,16 @@ def _add_sheet(book: Any, name: str, columns: Mapping[str, Sequence[Any]]) -> No
         style = text if texts else whole if is_whole else decimal
         sheet.set_column(column, column, width, tiny if heading in ("p", "fdr") else style)
         sheet.write_string(0, column, heading, bold)
-        for row, cell in enumerate(cells, 1):
-            if isinstance(cell, str):
-                if cell:
-                    sheet.write_string(row, column, cell)
-            elif cell is not None and math.isfinite(cell):
-                sheet.write_number(row, column, cell)
+        _write_cells(sheet, column, cells)
     sheet.freeze_panes(1, 1)
     sheet.autofilter(0, 0, len(cells), column)
+
+
+def _write_cells(sheet: Any, column: int, cells: Sequence[Any]) -> None:
+    """Text is written as text, so that none becomes a formula or a date."""
+    for row, cell in enumerate(cells, 1):
+        if isinstance(cell, str):
+            if cell:
+                sheet.write_string(row, column, cell)
+        elif cell is not None and math.isfinite(cell):
+            sheet.write_number(row, column, cell)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Set
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,43 +25,54 @@ from kmeans.provided.errors import InputError, some
 MAX_COLUMNS_LISTED = 30
 
 
+class _Columns(NamedTuple):
+    """What each of a grid's columns is for."""
+
+    ids: int | None
+    samples: list[int]
+    others: list[int]  # neither, nor empty
+    numeric: list[int]  # those that could be samples
+    listed: Set[str]  # the headings that a sample sheet names
+
+
 def assemble(grid: Grid, options: ReadOptions) -> Table:
     """Choose the names and the samples, read them, and leave out the rows that are not genes."""
+    is_inferred = grid.has_header and grid.first_sample is None  # no format fixes the columns
+    tool = find_tool(grid.header) if is_inferred else None
+    columns = _choose_columns(grid, options, is_inferred, tool)
+    if is_inferred and (table := _long_table(grid, columns)):
+        return table
+
+    table = _wide_table(grid, columns, tool)
+    if options.columns is None and grid.first_sample is None:
+        _check_not_one_sample(grid, table)
+    if columns.ids is not None and not grid.is_ours:
+        table = rows.without_summaries(table)
+    if is_inferred and options.columns is None:
+        table = _without_derived(grid, table, columns)
+    return table
+
+
+def _choose_columns(
+    grid: Grid, options: ReadOptions, is_inferred: bool, tool: Tool | None
+) -> _Columns:
     columns = range(len(grid.header))
     texts = set(range(grid.first_sample) if grid.first_sample else filter(grid.is_text, columns))
-    used = [column for column in columns if grid.header[column] or any(grid.cells(column))]
+    used = list(filter(partial(_is_used, grid), columns))
     listed = options.listed(grid.header) if options.listed and grid.has_header else set()
     ids = find_ids(grid, [column for column in used if grid.header[column] not in listed], options)
     counters = [column for column in used if column < (ids or 0) and numbers_rows(grid, column)]
-    numeric = sorted(set(used).difference(texts, counters, [ids]))
-
-    is_inferred = grid.has_header and grid.first_sample is None
-    tool = find_tool(grid.header) if is_inferred else None
-    samples = numeric
+    samples = numeric = sorted(set(used).difference(texts, counters, [ids]))
     if options.columns is not None:
         samples = select_columns(grid, options.columns, numeric)
     elif is_inferred and numeric:
         samples = find_samples(grid, numeric, tool, listed)
     _check_samples(grid, samples, texts | {ids})
+    return _Columns(ids, samples, sorted(set(used).difference(samples, [ids])), numeric, listed)
 
-    others = sorted(set(used).difference(samples, [ids]))
-    if is_inferred and ids is not None and (table := _long_table(grid, ids, samples, others)):
-        return table
-    flags = [c for c in others if tool and phrase(grid.header[c]) in DECOY_FLAGS]
-    table, marks = _read(grid, ids, samples, others, flags)
-    if tool:
-        table = _from_tool(table, tool, marks)
-    if options.columns is None and grid.first_sample is None:
-        _check_not_one_sample(grid, table)
-    if ids is not None and not grid.is_ours:
-        table = rows.without_summaries(table)
-    if options.columns is not None or not is_inferred:
-        return table
 
-    derived = [samples[place] for place in derived_columns(table.values, table.conditions)]
-    derived = [column for column in derived if grid.header[column] not in listed]
-    _warn_of_numbers(grid, [c for c in numeric if c in derived or c in others])
-    return _without_derived(grid, table, samples, derived)
+def _is_used(grid: Grid, column: int) -> bool:
+    return bool(grid.header[column]) or any(grid.cells(column))
 
 
 def _check_samples(grid: Grid, samples: list[int], of_names: Set[int | None]) -> None:
@@ -74,13 +87,22 @@ def _check_samples(grid: Grid, samples: list[int], of_names: Set[int | None]) ->
         )
 
 
-def _from_tool(table: Table, tool: Tool, decoy_marks: list[list[str]]) -> Table:
+def _wide_table(grid: Grid, columns: _Columns, tool: Tool | None) -> Table:
+    flags = [c for c in columns.others if tool and phrase(grid.header[c]) in DECOY_FLAGS]
+    table, decoy_marks = _read(grid, columns.ids, columns.samples, columns.others, flags)
+    if not tool:
+        return table
     notes = [*table.notes, f"samples: {some(table.conditions)}"]
     table = replace(table, format=tool.name, notes=notes)
     return rows.as_proteins(table, decoy_marks) if tool.is_mass_spectrometry else table
 
 
-def _without_derived(grid: Grid, table: Table, samples: list[int], derived: list[int]) -> Table:
+def _without_derived(grid: Grid, table: Table, columns: _Columns) -> Table:
+    """Without row numbers and totals. All the numbers that were set aside get one warning."""
+    samples = columns.samples
+    derived = [samples[place] for place in derived_columns(table.values, table.conditions)]
+    derived = [column for column in derived if grid.header[column] not in columns.listed]
+    _warn_of_numbers(grid, [c for c in columns.numeric if c in derived or c in columns.others])
     if not derived:
         return table
     names = ", ".join(map(grid.name, derived))
@@ -97,28 +119,41 @@ def _warn_of_numbers(grid: Grid, set_aside: list[int]) -> None:
         )
 
 
-def _long_table(grid: Grid, ids: int, samples: list[int], others: list[int]) -> Table | None:
+def _long_table(grid: Grid, columns: _Columns) -> Table | None:
     """The table made wide, if it has a row for each measurement."""
-    fields = [c for c in sorted(samples + others) if describes_samples(grid.header[c])]
-    values = [column for column in samples if column not in fields]
-    names_samples = any(phrase(grid.header[column]) in headings.SAMPLE_NAMES for column in fields)
-    others = [column for column in others if column not in fields]
-    fields += filter(grid.is_text, others)
-    may_be_long = len(values) == 1 or (values and names_samples)
-    if not (fields and may_be_long) or describes_samples(grid.header[ids]):
+    if columns.ids is None or describes_samples(grid.header[columns.ids]):
         return None
-    table, cells = _read(grid, ids, values[:1], others, fields)
+    fields, values, others = _long_columns(grid, columns)
+    if not (fields and values):
+        return None
+    table, cells = _read(grid, columns.ids, values[:1], others, fields)
     if table.names[-1] in headings.TOTAL_ROWS and not cells[0][-1]:
         table, cells = table.with_rows(np.arange(len(table.names) - 1)), [c[:-1] for c in cells]
     wide = rows.widened(table, dict(zip(map(grid.name, fields), cells)))
-    if wide and len(values) > 1:
-        choices = " or ".join(f'`columns="{grid.name(column)}"`' for column in values[:8])
-        raise InputError(f"{grid.source} has a row for each gene and sample; choose {choices}")
     if wide is None:
         return None
+    if len(values) > 1:
+        choices = " or ".join(f'`columns="{grid.name(column)}"`' for column in values[:8])
+        raise InputError(f"{grid.source} has a row for each gene and sample; choose {choices}")
     genes = rows.without_summaries(wide)
     row_of = {name: row for row, name in enumerate(genes.names)}
     return replace(genes, row_of_input=np.array([row_of.get(name, -1) for name in table.names]))
+
+
+def _long_columns(grid: Grid, columns: _Columns) -> tuple[list[int], list[int], list[int]]:
+    """Were the table long: the columns that may name samples, those of values, and the rest.
+
+    Several columns of values are a wide table's samples, unless another is headed like `sample`.
+    """
+    headed = [
+        c for c in sorted(columns.samples + columns.others) if describes_samples(grid.header[c])
+    ]
+    values = [column for column in columns.samples if column not in headed]
+    others = [column for column in columns.others if column not in headed]
+    names_samples = any(phrase(grid.header[column]) in headings.SAMPLE_NAMES for column in headed)
+    if len(values) > 1 and not names_samples:
+        values = []
+    return [*headed, *filter(grid.is_text, others)], values, others
 
 
 def _read(
@@ -132,8 +167,7 @@ def _read(
     descriptions = None if common is None else cells[common]
     if descriptions and not grid.is_ours:
         descriptions = ["" if name in headings.NO_NAME else name for name in descriptions]
-    annotations = {key: [row[c] for c in samples] for key, row in grid.annotations.items()}
-    annotations = {k: row for k, row in annotations.items() if set(row) - headings.NO_NAME - {""}}
+    annotations = _annotations(grid, samples)
     table = Table(
         RowNumbers(len(values)) if ids is None else cells[ids],
         values,
@@ -146,6 +180,12 @@ def _read(
         annotations,
     )
     return table, [cells[column] for column in extra]
+
+
+def _annotations(grid: Grid, samples: list[int]) -> dict[str, list[str]]:
+    """The rows about these samples, but for those that say nothing of any."""
+    found = {key: [row[column] for column in samples] for key, row in grid.annotations.items()}
+    return {key: row for key, row in found.items() if set(row) - headings.NO_NAME - {""}}
 
 
 def _notes(

@@ -29,18 +29,31 @@ def derived_columns(values: Floats, header: Sequence[str]) -> list[int]:
         return []
     found = _row_numbers(values)
     summaries = [c for c, text in enumerate(header) if headings.phrase(text) in headings.SUMMARIES]
-    others = [c for c in range(len(header)) if c not in summaries and c not in found]
+    others = sorted(set(range(len(header))).difference(summaries, found))
     if len(values) >= MIN_ROWS:
-        headed = [c for c in others if headings.has_part(header[c], headings.SUMMARY_PARTS)]
-        plain = values[:, [c for c in others if c not in headed]] if headed else values
-        found += [column for column in headed if _summarises(values[:, column], plain)]
-        others = [column for column in others if column not in found]
-        # Under any other heading, only first or last: the middle of a steady rise is a mean too.
-        for column in others[-1:] + others[:1]:
-            if column in others and _sums_up(values, column, [c for c in others if c != column]):
-                found.append(column)
-                others.remove(column)
-    return found + [c for c in summaries if _summarises(values[:, c], values[:, others])]
+        found += _headed_totals(values, header, others)
+        found += _outer_totals(values, sorted(set(others).difference(found)))
+    samples = sorted(set(others).difference(found))
+    return found + [c for c in summaries if _summarises(values[:, c], values[:, samples])]
+
+
+def _headed_totals(values: Floats, header: Sequence[str], columns: list[int]) -> list[int]:
+    """Those with a heading such as `ctl_mean`, which really do sum up some of the rest."""
+    headed = [c for c in columns if headings.has_part(header[c], headings.SUMMARY_PARTS)]
+    if not headed:
+        return []
+    rest = values[:, [column for column in columns if column not in headed]]
+    return [column for column in headed if _summarises(values[:, column], rest)]
+
+
+def _outer_totals(values: Floats, columns: list[int]) -> list[int]:
+    """Under any other heading, only the last or first: the middle of a steady rise is a mean."""
+    found: list[int] = []
+    for column in dict.fromkeys(columns[-1:] + columns[:1]):
+        sources = [other for other in columns if other != column and other not in found]
+        if _sums_up(values, column, sources):
+            found.append(column)
+    return found
 
 
 def is_sum_or_mean(target: Floats, sources: Floats) -> bool:

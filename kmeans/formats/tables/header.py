@@ -22,6 +22,30 @@ def filled_width(row: Row) -> int:
     return next((len(row) - n for n, cell in enumerate(reversed(row)) if cell), 0)
 
 
+def _rows_with_numbers(rows: list[Row], source: str) -> list[Row]:
+    """Without comments, unless there is nothing else."""
+    rows = [row for row in rows if any(map(is_numeric, row))]
+    if not rows:
+        raise InputError(
+            f"{source} holds no numbers; it needs a line for each gene: a name, "
+            "then numbers, separated by tabs, commas, semicolons or spaces"
+        )
+    return [row for row in rows if not row[0].startswith("#")] or rows
+
+
+def _kinds_of_columns(genes: list[Row]) -> tuple[list[int], list[int]]:
+    """The columns that hold anything, and those of them that hold mostly numbers."""
+    used, numeric = [], []
+    for column, cells in enumerate(list(zip(*genes))[:MAX_COLUMNS_JUDGED]):
+        numbers, texts = tally(cells)
+        if numbers or texts:
+            used.append(column)
+            if numbers >= texts:
+                numeric.append(column)
+    used = used or [0]
+    return used, numeric or used[-1:]
+
+
 class TableTop:
     """Finds the `header`, any `extra_rows` about the samples, and the genes' `first_line`."""
 
@@ -46,18 +70,10 @@ class TableTop:
 
     def _survey(self, rows: list[Row]) -> None:
         """Learn from a sample what a gene's row looks like."""
-        rows = [row for row in rows if any(map(is_numeric, row))]
-        rows = [row for row in rows if not row[0].startswith("#")] or rows
-        if not rows:
-            raise InputError(
-                f"{self._lines.source} holds no numbers; it needs a line for each gene: a name, "
-                "then numbers, separated by tabs, commas, semicolons or spaces"
-            )
+        rows = _rows_with_numbers(rows, self._lines.source)
         self._width = Counter(len(row) for row in reversed(rows)).most_common(1)[0][0]
         self._genes = [row for row in rows if len(row) == self._width]
-        votes = [tally(cells) for cells in list(zip(*self._genes[-9:]))[:MAX_COLUMNS_JUDGED]]
-        used = [column for column, vote in enumerate(votes) if any(vote)] or [0]
-        numeric = [column for column in used if votes[column][0] >= votes[column][1]] or used[-1:]
+        used, numeric = _kinds_of_columns(self._genes[-9:])
         worded = [column for column in used if column not in numeric and column < numeric[-1]]
         self._first, self._name = used[0], (worded or used)[0]
         self._numeric = [column for column in numeric if column > self._name] or numeric
@@ -121,24 +137,33 @@ class TableTop:
         rows = [self._row(index) for index in range(last + 1)]
         worded = list(filter(self._is_worded_header, range(last + 1)))
         worded = [n for n in worded if not rows[n][0].startswith("#")] or worded[-1:]
-        if not worded and promised:
-            filled = [n for n in range(last) if any(rows[n][1:])] + [last]
-            return next((n for n in filled if starts_header(rows[n][0])), filled[0])
         if not worded:
-            return last if self._is_numeric_header(last) else None
+            return self._header_of_numbers(rows, promised)
         # Any others above it are titles that happen to be as wide as the table.
         with_known_start = [n for n in worded if starts_header(rows[n][self._first])]
         if with_known_start or promised:
             return (with_known_start or worded)[0]
         if names_genes(rows[last][self._first]) and self._entry(rows[last]).is_round(2):
             return last
-        name, cells = self._entry(rows[worded[0]])
+        self._check_not_mistyped_gene(worded[0])
+        return worded[0]
+
+    def _header_of_numbers(self, rows: list[Row], promised: bool) -> int | None:
+        last = len(rows) - 1
+        if not promised:
+            return last if self._is_numeric_header(last) else None
+        filled = [n for n in range(last) if any(rows[n][1:])] + [last]
+        return next((n for n in filled if starts_header(rows[n][0])), filled[0])
+
+    def _check_not_mistyped_gene(self, index: int) -> None:
+        """A row that is named like a gene, with one cell such as 1.O, is no header."""
+        row = self._row(index)
+        name, cells = self._entry(row)
         text, *more = filter(is_text, cells)
         is_typo = re.fullmatch(_MISTYPED_NUMBER, text) or any(map(is_numeric, cells))
         if is_typo and not more and self._is_usual(name):
             problem = f"{quoted(text)} is not a number; fix it, or say `header=True`"
-            raise self._lines.error(self._head[worded[0]][0], problem, rows[worded[0]].index(text))
-        return worded[0]
+            raise self._lines.error(self._head[index][0], problem, row.index(text))
 
     def _is_numeric_header(self, index: int) -> bool:
         cells, row = self._cells(index), self._row(index)
@@ -150,10 +175,8 @@ class TableTop:
             return names_genes(row[self._first])
         if self._name != self._first and not is_numeric(row[self._first]):
             return True  # a heading, or none, above row numbers or numeric ids
-        fields = [c for c in range(self._width) if c != self._name and row[c][:1].isalpha()]
-        for column in (column for column in fields if headings.describes_genes(row[column])):
-            if sum(gene[column] == row[column] for gene in self._genes) < 2:
-                return True  # GENE_NAME or GWEIGHT, say
+        if self._has_known_heading(row):
+            return True
         verdict = is_header(self._entry(row), others)
         if verdict is None:
             raise self._lines.error(
@@ -162,6 +185,16 @@ class TableTop:
                 "say which with `header=True` or `header=False`",
             )
         return verdict
+
+    def _has_known_heading(self, row: Row) -> bool:
+        """Whether a cell is like GENE_NAME or GWEIGHT, and no gene has the same there."""
+        for column, cell in enumerate(row[: self._width]):
+            is_known = (
+                column != self._name and cell[:1].isalpha() and headings.describes_genes(cell)
+            )
+            if is_known and sum(gene[column] == cell for gene in self._genes) < 2:
+                return True
+        return False
 
     def _is_header_above(self, row: Row, header: Row) -> bool:
         """Whether a row over the header describes the samples, and is no title."""

@@ -124,15 +124,19 @@ def _geo_grid(lines: Lines, options: ReadOptions) -> TextGrid:
     grid.format, grid.first_sample, width = "GEO series matrix", 1, len(grid.header)
     for _, text in fields:
         field, *cells = split_cells(text, grid.delimiter)[:width]
-        field = field.lower().removeprefix("!sample_")
-        for column, cell in enumerate(cells, 1):
-            key = _GEO_FIELDS.get(field)
-            if field.startswith("characteristics") and cell:  # samples need not list the same ones
-                key, cell = cell.split(": ", 1) if ": " in cell else ("characteristics", cell)
-            if key:
-                known = grid.annotations.setdefault(key, [""] * width)
-                known[column] = known[column] or cell
+        _add_geo_field(grid, field.lower().removeprefix("!sample_"), cells)
     return grid
+
+
+def _add_geo_field(grid: TextGrid, field: str, cells: list[str]) -> None:
+    """One line of a series matrix's head, if it describes the samples."""
+    for column, cell in enumerate(cells, 1):
+        key = _GEO_FIELDS.get(field)
+        if field.startswith("characteristics") and cell:  # samples need not list the same ones
+            key, cell = cell.split(": ", 1) if ": " in cell else ("characteristics", cell)
+        if key:
+            known = grid.annotations.setdefault(key, [""] * len(grid.header))
+            known[column] = known[column] or cell
 
 
 def _gct_grid(lines: Lines, options: ReadOptions) -> TextGrid:

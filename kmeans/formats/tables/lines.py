@@ -124,17 +124,22 @@ def find_delimiter(sample: list[str]) -> str:
         return "\t"
     scores = {}
     for delimiter in DELIMITERS:
-        rows = [split_cells(text, delimiter) for text in sample if delimiter in text]
-        numbers = [tally(row[:1])[0] + tally(row[1:200] + row[200:][-50:])[0] for row in rows]
-        if delimiter == "\t" and 2 * sum(map(bool, numbers)) >= len(sample):
+        rows_with_numbers, scores[delimiter] = _numbers_set_apart(sample, delimiter)
+        if delimiter == "\t" and 2 * rows_with_numbers >= len(sample):
             return delimiter
-        by_width = Counter[int]()
-        for row, count in zip(rows, numbers):
-            by_width[len(row)] += count
-        scores[delimiter] = max(by_width.values(), default=0)
     if any(scores.values()):
         return max(scores, key=scores.__getitem__)
     return next((each for each in DELIMITERS if all(each in text for text in sample[-3:])), "\t")
+
+
+def _numbers_set_apart(sample: list[str], delimiter: str) -> tuple[int, int]:
+    """How many rows then have numbers, and the most numbers that rows of one width have."""
+    by_width, rows_with_numbers = Counter[int](), 0
+    for row in (split_cells(text, delimiter) for text in sample if delimiter in text):
+        numbers = tally(row[:1])[0] + tally(row[1:200] + row[200:][-50:])[0]
+        by_width[len(row)] += numbers
+        rows_with_numbers += numbers > 0
+    return rows_with_numbers, max(by_width.values(), default=0)
 
 
 def _end_of_last_row(text: str) -> int:
@@ -146,7 +151,7 @@ def _end_of_last_row(text: str) -> int:
             return end
         previous = text.rfind("\n", 0, end)
         quotes, end = quotes - text.count('"', previous + 1, end), previous
-    return last  # the odd quote is a stray one
+    return last  # the odd quote is part of a cell, as in 5"
 
 
 def _join_broken_cells(rows: dict[int, str]) -> None:
@@ -156,7 +161,7 @@ def _join_broken_cells(rows: dict[int, str]) -> None:
             first, last = rows[start], rows[end]
             neighbour = rows.get(start - 1) or rows.get(end + 1, "")
             mark = max("\t;,|", key=neighbour.count)
-            # Whole rows that each hold a stray quote are not parts of one.
+            # Whole rows that each hold a lone quote are not parts of one.
             are_whole = first.count(mark) == last.count(mark) == neighbour.count(mark) > 0
             if re.search(_OPENS_CELL, first) and re.match(_CLOSES_CELL, last) and not are_whole:
                 rows[start] = " ".join([first, *(rows.pop(n + 1, "") for n in range(start, end))])

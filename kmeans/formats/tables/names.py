@@ -42,7 +42,7 @@ def _names_further_on(grid: Grid, used: list[int]) -> int | None:
     real = list(dropwhile(lambda column: numbers_rows(grid, column), used))
     real = real[:MAX_LEADING_COLUMNS] + list(filter(grid.is_text, real[MAX_LEADING_COLUMNS:]))
     distinct = [
-        column for column in real if grid.is_text(column) and _are_distinct(grid, column, HALF)
+        column for column in filter(grid.is_text, real) if _are_distinct(grid, column, HALF)
     ]
     for column in real:
         is_headed = names_genes(grid.header[column]) and not _is_shared(grid, column)
@@ -55,9 +55,7 @@ def _names_further_on(grid: Grid, used: list[int]) -> int | None:
 def _numeric_ids(grid: Grid, first: int, rest: list[int]) -> int | None:
     """The column of names, where the first one holds numbers. Its heading decides if it can."""
     heading = grid.header[first]
-    texts = (column for column in rest if grid.is_text(column) and not _is_shared(grid, column))
-    naming = (c for c in texts if names_genes(grid.header[c]) or _are_distinct(grid, c, MOSTLY))
-    later = next(naming, None)
+    later = next((column for column in rest if _is_text_of_names(grid, column)), None)
     if not _holds_names(grid, first) or phrase(heading) in headings.UNITS:
         if headings.is_identifier(heading):
             raise _doubt(grid, first, "holds fractions, but is headed like a column of names")
@@ -73,6 +71,12 @@ def _numeric_ids(grid: Grid, first: int, rest: list[int]) -> int | None:
     if shape(heading) == shape(grid.header[rest[0]]):  # as in x,y
         return None
     raise _doubt(grid, first, "holds whole numbers, which may be names or measurements")
+
+
+def _is_text_of_names(grid: Grid, column: int) -> bool:
+    if not grid.is_text(column) or _is_shared(grid, column):
+        return False
+    return names_genes(grid.header[column]) or _are_distinct(grid, column, MOSTLY)
 
 
 def _ids_without_header(grid: Grid, first: int, rest: list[int], later: int | None) -> int | None:

@@ -114,12 +114,19 @@ def find_style(
                 break
     if any(votes.values()):
         return NumberStyle(max(votes, key=votes.__getitem__), grouped)
+    return _style_in_doubt(doubtful, max(whole_digits), delimiter, where)
+
+
+def _style_in_doubt(
+    doubtful: dict[str, str], whole_digits: int, delimiter: str, where: str
+) -> NumberStyle:
+    """`doubtful` has an example such as 1,234 for each mark, and no other cell has a mark."""
     usual = "," if delimiter == ";" else "."
     if len(doubtful) != 1:
         return NumberStyle(usual)
     ((mark, example),) = doubtful.items()
     # Whole hundreds beside nothing but 1.234 are what counts with separators look like.
-    may_be_counts = max(whole_digits) == 3 and delimiter != ","
+    may_be_counts = whole_digits == 3 and delimiter != ","
     if may_be_counts or (mark == "," and usual == "."):
         raise InputError(
             f"{where}: {example!r} may be a fraction, or thousands; say which is "

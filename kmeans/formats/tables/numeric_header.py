@@ -24,30 +24,38 @@ class Entry(NamedTuple):
     def is_round(self, digits: int = 0) -> bool:
         return all(round(number, digits) == number for number in self.numbers())
 
-    def steps(self) -> list[float]:
-        return [after - before for before, after in pairwise(self.numbers())]
+    def is_ascending(self) -> bool:
+        return self.numbers() == sorted(self.numbers())
 
 
 def is_header(row: Entry, others: list[Entry]) -> bool | None:
     """True for a header, False for a gene, and None where the user has to say."""
-    is_ascending = min(row.steps(), default=0) >= 0
     if starts_header(row.name) and (row.name or all(other.name for other in others)):
-        return True if is_ascending or row.is_round() or not row.is_distinct() else None
+        return True if row.is_ascending() or row.is_round() or not row.is_distinct() else None
     if row.name in SUMMARY_ROWS:
         return False
-
     if any(is_text(other.name) for other in others):
-        if not is_text(row.name) or shape(row.name) in {shape(other.name) for other in others}:
-            return False
-        if row.name.startswith("#") and is_ascending:
-            return True
-    elif is_text(row.name):  # a word above a column of numeric ids
-        return True if is_ascending or row.is_round() else None
-    elif [row.name, *row.cells] == list(map(str, range(len(row.cells) + 1))):
-        return _is_rounder(row, others)  # pandas numbers the columns that have no names
-    else:
-        row = Entry("", [row.name, *row.cells])
+        return _is_header_over_names(row, others)
+    return _is_header_over_numbers(row, others)
+
+
+def _is_header_over_names(row: Entry, others: list[Entry]) -> bool | None:
+    is_named_like_a_gene = shape(row.name) in {shape(other.name) for other in others}
+    if is_named_like_a_gene or not is_text(row.name):
+        return False
+    if row.name.startswith("#") and row.is_ascending():
+        return True
     return None if _may_be_times(row, others) else False
+
+
+def _is_header_over_numbers(row: Entry, others: list[Entry]) -> bool | None:
+    """Where the first column holds numeric ids, or values."""
+    if is_text(row.name):
+        return True if row.is_ascending() or row.is_round() else None
+    cells = [row.name, *row.cells]
+    if cells == list(map(str, range(len(cells)))):  # pandas numbers columns that have no names
+        return _is_rounder(row, others)
+    return None if _may_be_times(Entry("", cells), others) else False
 
 
 def _may_be_times(row: Entry, others: list[Entry]) -> bool:

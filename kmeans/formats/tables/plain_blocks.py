@@ -42,8 +42,7 @@ class PlainParser(NamedTuple):
 
     def _parse(self, block: Block, with_arrow: bool) -> Body | None:
         text = block.text
-        has_comment = "#" in text and "\n#" in f"\n{text}"
-        if has_comment or ("\\" in text and '\\"' in text) or not text or text.isspace():
+        if not _is_plain(text):
             return None
         try:
             cells, values = self._by_arrow(text) if with_arrow else self._by_numpy(text)
@@ -101,3 +100,10 @@ def _has_arrow() -> bool:
         return int(pyarrow.__version__.partition(".")[0]) >= MIN_ARROW_VERSION
     except (ImportError, AttributeError, ValueError):
         return False
+
+
+def _is_plain(text: str) -> bool:
+    """Whether it has rows, but no comment or escaped quote. One letter is quicker to seek."""
+    has_comment = "#" in text and "\n#" in f"\n{text}"
+    has_escape = "\\" in text and '\\"' in text
+    return not (has_comment or has_escape or not text or text.isspace())

@@ -66,18 +66,8 @@ def widened(table: Table, fields: Mapping[str, Sequence[str]]) -> Table | None:
     keys = [k for k, c in codes.items() if c.max() < max_samples and any(c != c[gene_rows][genes])]
     if not keys or len(genes) < 1.3 * len(gene_rows):
         return None
-    for naming in [*([key] for key in keys), keys]:  # one column if that is enough, or else all
-        labels = list(map(" ".join, zip(*(fields[key] for key in naming))))
-        samples, sample_rows = _codes(labels)
-        _, firsts, uses = np.unique(genes * len(labels) + samples, True, return_counts=True)
-        if uses.max() == 1:
-            break
-    else:
-        row = firsts[uses.argmax()]
-        raise InputError(
-            f"{table.source} has a row for each measurement, but {uses.max()} for gene "
-            f"{table.names[row]} in {labels[row]}; add a column that tells them apart"
-        )
+    naming, labels = _sample_labels(table, genes, {key: fields[key] for key in keys})
+    samples, sample_rows = _codes(labels)
     if len(sample_rows) > max_samples:
         return None
     values = np.full((len(gene_rows), len(sample_rows)), np.nan)
@@ -91,6 +81,23 @@ def widened(table: Table, fields: Mapping[str, Sequence[str]]) -> Table | None:
         format="long table",
         notes=[*table.notes, f"values from {table.conditions[0]}, samples from {some(naming)}"],
         origin=None,
+    )
+
+
+def _sample_labels(
+    table: Table, genes: Ints, fields: Mapping[str, Sequence[str]]
+) -> tuple[list[str], list[str]]:
+    """The columns that tell a gene's rows apart, and each row's label: one if enough, or all."""
+    for naming in [*([key] for key in fields), list(fields)]:
+        labels = list(map(" ".join, zip(*(fields[key] for key in naming))))
+        cells = genes * len(labels) + _codes(labels)[0]
+        _, firsts, uses = np.unique(cells, return_index=True, return_counts=True)
+        if uses.max() == 1:
+            return naming, labels
+    row = firsts[uses.argmax()]
+    raise InputError(
+        f"{table.source} has a row for each measurement, but {uses.max()} for gene "
+        f"{table.names[row]} in {labels[row]}; add a column that tells them apart"
     )
 
 

@@ -39,21 +39,28 @@ def find_samples(grid: Grid, numeric: list[int], tool: Tool | None, listed: Set[
 
     known = _of_known_sets(grid.header)
     known.update(column for column, heading in columns.items() if _is_annotation(heading))
-    samples = {c: heading for c, heading in columns.items() if c in in_sheet or c not in known}
+    samples = {column: columns[column] for column in sorted(columns.keys() - (known - in_sheet))}
+    chosen = _of_one_measure(grid, samples, in_sheet)
+    return chosen if in_sheet else _samples_or_results(grid, chosen, columns)
+
+
+def _of_one_measure(grid: Grid, samples: Columns, in_sheet: Set[int]) -> list[int]:
+    """Of counts beside TPM, say, only those that the sheet names. Without one, the user chooses."""
     rivals = _rival_measures(samples)
-    if in_sheet:
-        unwanted = {c for measure in rivals if in_sheet.isdisjoint(measure) for c in measure}
-        return [column for column in samples if column not in unwanted]
-    if rivals:
+    if rivals and not in_sheet:
         which = "each sample" if len(rivals[0]) > 1 else "only one sample"
         raise choice_error(grid, f"several measures of {which}", rivals)
+    unwanted = {column for measure in rivals if in_sheet.isdisjoint(measure) for column in measure}
+    return [column for column in samples if column not in unwanted]
 
-    # The results of tests are the data only where there is nothing else.
-    fold_changes, p_values = _test_results(columns)
+
+def _samples_or_results(grid: Grid, samples: list[int], numeric: Columns) -> list[int]:
+    """The results of tests are the data only where there is nothing else."""
+    fold_changes, p_values = _test_results(numeric)
     if samples and len(fold_changes) > len(samples):
-        raise choice_error(grid, "columns of several kinds", [list(samples), fold_changes])
+        raise choice_error(grid, "columns of several kinds", [samples, fold_changes])
     if samples or fold_changes or len(p_values) > 1:
-        return list(samples) or fold_changes or p_values
+        return samples or fold_changes or p_values
     raise InputError(
         f"{grid.source} has no samples, only {some(list(map(grid.name, numeric)), 6)}; "
         "give the table of measurements, or choose `columns`"

@@ -16,20 +16,21 @@ def select_columns(grid: Grid, wanted: str | Sequence[str | int], numeric: list[
     """The columns with these headings, patterns, numbers from 1 or ranges, in the order given."""
     if isinstance(wanted, str):
         wanted = [wanted] if wanted in grid.header else wanted.strip(" ,").split(",")
-    chosen: list[int] = []
-    for part in (str(part).strip() for part in wanted):
-        pattern = re.compile(fnmatch.translate(part.replace("[", "[[]")), re.IGNORECASE)
-        ends = re.split(r":|\.\.", part, maxsplit=1)
-        if matching := [column for column in numeric if pattern.match(grid.header[column])]:
-            chosen += [column for column in matching if grid.header[column] == part] or matching
-        elif len(ends) == 2 and set(ends) <= set(grid.header):
-            first, last = sorted(map(grid.header.index, ends))
-            chosen += [column for column in numeric if first <= column <= last]
-        elif is_range(part):
-            chosen += [number - 1 for number in parse_ranges(part, "columns", len(grid.header))]
-        else:
-            chosen.append(grid.find(part, "columns"))
+    chosen = [column for part in wanted for column in _selected(grid, str(part).strip(), numeric)]
     return list(dict.fromkeys(chosen))
+
+
+def _selected(grid: Grid, part: str, numeric: list[int]) -> list[int]:
+    pattern = re.compile(fnmatch.translate(part.replace("[", "[[]")), re.IGNORECASE)
+    if matching := [column for column in numeric if pattern.match(grid.header[column])]:
+        return [column for column in matching if grid.header[column] == part] or matching
+    ends = re.split(r":|\.\.", part, maxsplit=1)
+    if len(ends) == 2 and set(ends) <= set(grid.header):
+        first, last = sorted(map(grid.header.index, ends))
+        return [column for column in numeric if first <= column <= last]
+    if is_range(part):
+        return [number - 1 for number in parse_ranges(part, "columns", len(grid.header))]
+    return [grid.find(part, "columns")]
 
 
 def choice_error(grid: Grid, problem: str, choices: list[list[int]]) -> InputError:

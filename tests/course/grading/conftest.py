@@ -22,7 +22,7 @@ def quick_grader(assignment, rubric, user):
         points = dict.fromkeys(rubric.points, 0) | {"loop": int(mark[1]) if mark else 0}
         return Score(submission, findings, "", {}, points, submission.has_work)
 
-    return nullcontext(SimpleNamespace(score=score, rubric=rubric))
+    return nullcontext(SimpleNamespace(score=score, rubric=rubric, assignment=assignment))
 
 
 @pytest.fixture

@@ -8,23 +8,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from kmeans.analysis.summaries.groups import quantities
 from kmeans.provided.arrays import Floats
 
 MAX_NAME_LENGTH = 24
-# A bare number, or a time or dose such as `t:10`, `day 3` or `15 min`; never `sample 8`.
-_QUANTITY = re.compile(
-    r"((?:t|time|d|day|hour|week)[ _:=]?)?(-?\d{1,15}(?:[.,]\d+)?)"
-    r"([ _]?(?:s|sec|m|mins?|minutes|h|hrs?|hours|hpf|d|days|weeks|[mnuµ]m|%))?",
-    re.IGNORECASE,
-)
-
-
-def quantities(names: Sequence[str]) -> Floats | None:
-    """The names' numbers, if all are times or doses in one unit."""
-    matches = [match for name in names if (match := _QUANTITY.fullmatch(name.strip()))]
-    if len(matches) < len(names) or len({match.group(1, 3) for match in matches}) != 1:
-        return None
-    return np.array([float(match[2].replace(",", ".")) for match in matches])
 
 
 def condition_positions(names: Sequence[str]) -> Floats:
@@ -44,12 +31,6 @@ def condition_positions(names: Sequence[str]) -> Floats:
 def are_numbered(names: Sequence[str]) -> bool:
     """Whether the conditions are just 1, 2, 3, as when the file does not name them."""
     return all(name == str(number) for number, name in enumerate(names, 1))
-
-
-def condition_titles(names: Sequence[str]) -> list[str]:
-    """The conditions' names, for where one stands alone: a bare number would pass for a value."""
-    are_bare = all(re.fullmatch(r"-?[\d.,]+", name) for name in names)
-    return [f"Condition {name}" for name in names] if are_bare else list(names)
 
 
 def short_names(names: Sequence[str], length: int = MAX_NAME_LENGTH) -> list[str]:

@@ -8,8 +8,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kmeans.analysis.summaries import provenance
-from kmeans.analysis.summaries.profiles import evenly
 from kmeans.analysis.validation import verdicts
 from kmeans.analysis.validation.agreement import adjusted_rand_index, contingency
 from kmeans.analysis.validation.assessment import Separation, fit_of, separation_of, stage
@@ -22,9 +20,11 @@ from kmeans.engine.find import find_clusters
 from kmeans.engine.partition import nearest_centroids
 from kmeans.engine.points import Points
 from kmeans.engine.progress import Progress, silent
+from kmeans.engine.rows import evenly
 from kmeans.engine.runs import RunOptions, best_run
 from kmeans.provided.arrays import Floats, Ints
 from kmeans.provided.errors import some
+from kmeans.report import provenance
 
 MAX_EXACT_COST = 6e10  # genes squared x (conditions + 50): about two seconds
 REFERENCE_GENES, MIN_REFERENCES = 2000, 50  # for estimated silhouettes: in all, and in a cluster
@@ -180,7 +180,7 @@ def _elbow(
     """Also how far this clustering's objective is above the best run's, as a share of its own."""
     points, ks = survey.points, sorted(survey.best)
     labels = result.gene_labels[survey.rows]
-    own = points.distances(labels, points.centroids(labels, np.full_like(result.centroids, np.nan)))
+    own = points.distances(labels, points.centroids(labels, result.k))
     objective = points.metric.objective(own)
     excess = 1 - survey.best[k].objective / objective if objective else 0.0
     noun = result.table.row_noun

@@ -1,4 +1,4 @@
-"""The report: one HTML file, put together from the template, style and scripts in `page/`."""
+"""The report: one HTML file, put together from the template, style and scripts in `assets/`."""
 
 from __future__ import annotations
 
@@ -7,26 +7,29 @@ import hashlib
 import os
 from collections.abc import Sequence
 from importlib import resources
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import jinja2
 
 import kmeans
 from kmeans.analysis.enrichment.sources import GeneSetsLike
 from kmeans.analysis.interpretation import Interpretation
-from kmeans.analysis.summaries.findings import Findings, Remark, explain
-from kmeans.analysis.summaries.profiles import ClusterView, Profile
 from kmeans.engine.clustering import as_clustering
 from kmeans.engine.progress import Progress, silent
 from kmeans.figures import legends
 from kmeans.figures.layout import counted
 from kmeans.figures.logos import draw_logo
 from kmeans.figures.overviews import TOP_TERMS, Markers, chance, markers_of, meaning_of
-from kmeans.figures.payload import MAX_CENTROID_CELLS, Json, payload
 from kmeans.figures.style import figure_bytes, new_figure
+from kmeans.figures.view import ClusterView, Profile, ViewOptions
 from kmeans.formats.outputs import Outputs, PathName
 from kmeans.provided.arrays import Floats
 from kmeans.provided.errors import InputError
+from kmeans.report.findings import Findings, Remark, explain
+from kmeans.report.payload import MAX_CENTROID_CELLS, Json, payload
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 MAX_CLUSTERS = 200
 # In the order that they are run. They share one scope.
@@ -48,7 +51,7 @@ def report(
     stem: str | None = None,
     seed: int = 0,
     progress: Progress = silent,
-    **options: Any,
+    **options: Unpack[ViewOptions],
 ) -> str:
     """One HTML page that explains a clustering. It is returned, and written to `path` if given.
 
@@ -156,7 +159,7 @@ def _logo_address(matrix: Floats) -> str:
 
 
 def _read(name: str) -> str:
-    return (resources.files("kmeans.figures") / "page" / name).read_text(encoding="utf-8")
+    return (resources.files("kmeans.report") / "assets" / name).read_text(encoding="utf-8")
 
 
 def _base64(data: bytes) -> str:

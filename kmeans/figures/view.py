@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, TypedDict, TypeVar
 
 import numpy as np
 
 from kmeans.analysis.enrichment.organisms import gene_symbols
-from kmeans.analysis.summaries.groups import MAX_LEVELS, choose_factors, find_factor, group_means
-from kmeans.analysis.summaries.scales import Magnifier, usual_range
-from kmeans.engine.clustering import Clustering, as_clustering
-from kmeans.engine.dataset import Dataset, load_dataset
-from kmeans.engine.metrics import get_metric, standardize
+from kmeans.analysis.summaries.groups import (
+    MAX_LEVELS,
+    Factor,
+    choose_factors,
+    find_factor,
+    group_means,
+)
+from kmeans.analysis.summaries.scales import check_drawable, usual_range
+from kmeans.engine.clustering import Clustering, clustering_or_table
+from kmeans.engine.metrics import standardize
 from kmeans.formats.tables.table import Table
 from kmeans.provided.arrays import Bools, Floats, Ints, max_abs
 from kmeans.provided.errors import InputError, some
@@ -23,6 +28,17 @@ from kmeans.provided.errors import InputError, some
 MAX_MARKS = 100
 _MAX_SYMBOL_LENGTH = 20
 _Cells = TypeVar("_Cells", Floats, Bools)
+
+
+class ViewOptions(TypedDict, total=False):
+    """What every figure and the report can be told; `figures.profiles` describes each."""
+
+    group: str | None
+    by: str | None
+    bars: Iterable[str] | None
+    mark: Iterable[str]
+    shapes: bool | None
+    unit: str | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,19 +54,14 @@ class Profile:
 
 
 class ClusterView:
-    """What every figure starts from. Its keywords are the figures' shared options.
+    """What every figure starts from. The arguments are those of `figures.profiles`.
 
-    Args:
-        source: A Clustering, a KMeans, or any table.
-        labels: For a table, a cluster for each row. Without them its genes are one group.
-        clusters: The numbers of the clusters to show, in order; by default all.
-        metric: Replaces the clustering's own.
-        group: A sample annotation. Profiles average its replicates, and heatmaps sort by it.
-        by: A second one. Profiles get a line for each of its levels.
-        bars: The annotations that get a coloured bar; by default a few that group the samples.
-        mark: Ids or symbols of genes to point out.
-        shapes: Whether to draw each gene's z-scores; by default under all metrics but "euclidean".
-        unit: What to call the values on axes and colour keys.
+    Attributes:
+        columns: The table's columns, in the order in which they are drawn.
+        conditions: Their names, in that order.
+        values: Genes x those columns, as they are drawn.
+        curves: Genes x lines x points: `values`, with replicates averaged.
+        profiles: Every cluster's; `shown` has those that were asked for.
     """
 
     def __init__(
@@ -69,34 +80,25 @@ class ClusterView:
     ) -> None:
         self.result, self.is_clustered = clustering_or_table(source, labels, metric)
         self.data, table = self.result.data, self.result.table
+        check_drawable(self.data.values)
         self.noun = table.row_noun
-        self.column_noun = "Gene" if self.noun == "sample" else "Condition"
         self.shapes = self.result.metric != "euclidean" if shapes is None else shapes
         self.has_missing = self.data.missing is not None and bool(self.data.missing.any())
-        self.magnify = Magnifier(self.data.values)
         self.unit = unit or ("z-score" if self.shapes else "Expression")
-        if not self.shapes:
-            self.unit += self.magnify.suffix
         values = self._as_drawn(self.data.values)
 
-        if by and not group:
-            raise InputError("`by` splits the profiles of groups; give `group` too")
+        self.group: Factor | None = None
+        self.by: Factor | None = None
+        self.bars: list[Factor] = []  # of the columns
+        self.classes: list[Factor] = []  # of the rows, where those are samples
         annotations = table.row_annotations if self.noun == "sample" else table.annotations
-        design = [find_factor(annotations, name) for name in (group, by) if name]
+        design = _design(annotations, group, by)
         factors = choose_factors(annotations, _as_list(bars), design)
-        if self.noun == "sample":  # the factors then describe rows, and nothing is averaged
-            self.classes = [factor.take(self.data.table_rows) for factor in factors]
-            self.columns, names = _order_by_cluster(values, self.result), _gene_labels(table)
-            design = factors = []
+        if self.noun == "sample":
+            self._arrange_genes_as_columns(values, factors)
         else:
-            keys = [np.arange(values.shape[1]), *(factor.codes for factor in design[::-1])]
-            self.classes, self.columns, names = [], np.lexsort(keys), list(table.conditions)
-        self.group, self.by, *_ = [*(factor.take(self.columns) for factor in design), None, None]
-        self.bars = [factor.take(self.columns) for factor in factors]
-        if self.by and len(self.by.levels) > MAX_LEVELS:
-            raise InputError(f"`by` draws {MAX_LEVELS} lines at most, but {by} has more levels")
+            self._arrange_samples_as_columns(design, factors)
 
-        self.conditions = [names[column] for column in self.columns.tolist()]
         self.points = self.group.levels if self.group else self.conditions  # of a profile
         self.values = self.in_order(values)
         self.curves = group_means(self.values, self.group, self.by)
@@ -104,8 +106,31 @@ class ClusterView:
         self.shown = self.profiles if clusters is None else self._select(clusters)
         self.marked_rows, self.marked_columns = self._find(_as_list(mark) or [])
 
+    def _arrange_genes_as_columns(self, values: Floats, factors: Sequence[Factor]) -> None:
+        """For clusters of samples. The factors then describe rows, and nothing is averaged."""
+        self.column_noun = "Gene"
+        self.columns = _order_by_cluster(values, self.result)
+        names = _gene_labels(self.result.table)
+        self.conditions = [names[column] for column in self.columns.tolist()]
+        self.classes = [factor.take(self.data.table_rows) for factor in factors]
+
+    def _arrange_samples_as_columns(
+        self, design: Sequence[Factor], factors: Sequence[Factor]
+    ) -> None:
+        """By `group`, then by `by`, and then as the table has them."""
+        self.column_noun = "Condition"
+        names = self.result.table.conditions
+        self.columns = np.lexsort([np.arange(len(names)), *(each.codes for each in design[::-1])])
+        self.conditions = [names[column] for column in self.columns.tolist()]
+        self.group, self.by, *_ = [*(factor.take(self.columns) for factor in design), None, None]
+        self.bars = [factor.take(self.columns) for factor in factors]
+        if self.by and len(self.by.levels) > MAX_LEVELS:
+            raise InputError(
+                f"`by` draws {MAX_LEVELS} lines at most, but {self.by.name} has more levels"
+            )
+
     def _as_drawn(self, values: Floats) -> Floats:
-        return standardize(values) if self.shapes else self.magnify(values)
+        return standardize(values) if self.shapes else values
 
     def in_order(self, cells: _Cells) -> _Cells:
         """Anything that has a column for each condition, with these in the order of the figures."""
@@ -145,14 +170,7 @@ class ClusterView:
         """The rows and columns with these ids or symbols, in any case if none is exact."""
         if not wanted:
             return [], []
-        genes, places = len(self.data), dict[str, list[int]]()
-        ids, symbols = list(self.data.names), self.common_names[:genes]
-        if self.noun == "sample":
-            ids += [self.data.table.conditions[column] for column in self.columns]
-            symbols += self.conditions
-        for names in (ids, symbols):
-            for place, name in enumerate(names):
-                places.setdefault(name.partition(" / ")[0], []).append(place)
+        genes, places = len(self.data), self._places_by_name()
         folded = {name.casefold(): found for name, found in places.items()}
         marked: set[int] = set()
         for name in wanted:
@@ -165,6 +183,18 @@ class ClusterView:
             raise InputError(f"`mark` matches {len(marked)} names; choose {MAX_MARKS} at most")
         rows = sorted(place for place in marked if place < genes)
         return rows, sorted(place - genes for place in marked if place >= genes)
+
+    def _places_by_name(self) -> dict[str, list[int]]:
+        """By id and by symbol. Columns that are genes are numbered on from the rows."""
+        ids, symbols = list(self.data.names), self.common_names[: len(self.data)]
+        if self.noun == "sample":
+            ids += [self.data.table.conditions[column] for column in self.columns]
+            symbols += self.conditions
+        places: dict[str, list[int]] = {}
+        for names in (ids, symbols):
+            for place, name in enumerate(names):
+                places.setdefault(name.partition(" / ")[0], []).append(place)
+        return places
 
     def measured(self, rows: Ints | slice = slice(None)) -> Floats:
         """These genes' `values`, with NaN where a cell was filled in."""
@@ -199,15 +229,12 @@ class ClusterView:
         return float(np.nanmin(held)), float(np.nanmax(held))
 
 
-def clustering_or_table(source: Any, labels: Any, metric: str | None) -> tuple[Clustering, bool]:
-    """The source's Clustering and True; or, for a table alone, one of a single group and False."""
-    if labels is not None or isinstance(getattr(source, "clustering", source), Clustering):
-        return as_clustering(source, labels, metric), True
-    chosen = get_metric(metric or "euclidean")
-    if isinstance(getattr(source, "data", None), Dataset):  # a KMeans that has not run
-        source = source.data
-    data = load_dataset(source, metric=chosen)
-    return Clustering(data, np.zeros(len(data), np.intp), 1, chosen.name), False
+def _design(
+    annotations: Mapping[str, Sequence[str]], group: str | None, by: str | None
+) -> list[Factor]:
+    if by and not group:
+        raise InputError("`by` splits the profiles of groups; give `group` too")
+    return [find_factor(annotations, name) for name in (group, by) if name]
 
 
 def _as_list(names: Iterable[str] | None) -> list[str] | None:
@@ -225,20 +252,3 @@ def _order_by_cluster(values: Floats, result: Clustering) -> Ints:
     """Columns by the cluster in which they are highest, and then by its lead over the next."""
     means = np.array([values[rows].mean(axis=0) for rows in result.members if len(rows)])
     return np.lexsort([-np.ptp(np.sort(means, axis=0)[-2:], axis=0), means.argmax(axis=0)])
-
-
-def evenly(rows: Ints, limit: int) -> Ints:
-    """At most `limit` of `rows`, each from the middle of its share of them.
-
-    >>> evenly(np.arange(9), 3).tolist()
-    [1, 4, 7]
-    """
-    if len(rows) <= limit:
-        return rows
-    return rows[((np.arange(limit) + 0.5) * len(rows) / limit).astype(np.intp)]
-
-
-def in_proportion(groups: Sequence[Ints], limit: int) -> list[Ints]:
-    """About `limit` rows, taken evenly from the groups by their size. None is left out whole."""
-    total = sum(map(len, groups)) or 1
-    return [evenly(rows, max(1, len(rows) * limit // total)) for rows in groups]

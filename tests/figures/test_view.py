@@ -4,8 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kmeans import KMeans
-from kmeans.analysis.summaries.names import condition_positions, short_names
-from kmeans.analysis.summaries.profiles import ClusterView, in_proportion
+from kmeans.engine.rows import in_proportion
+from kmeans.figures.condition_names import condition_positions, short_names
+from kmeans.figures.view import ClusterView
 from kmeans.provided.arrays import averaged_rows
 
 

@@ -13,20 +13,20 @@ import numpy as np
 from matplotlib.colors import to_hex
 from numpy.typing import ArrayLike
 
-from kmeans.analysis.summaries import names as naming
 from kmeans.analysis.summaries.densities import box_quantiles
-from kmeans.analysis.summaries.findings import Findings
 from kmeans.analysis.summaries.groups import Factor
-from kmeans.analysis.summaries.profiles import ClusterView, in_proportion
-from kmeans.analysis.summaries.projections import project
+from kmeans.analysis.summaries.projections import condition_titles, project
 from kmeans.analysis.summaries.rounds import Frame, replay
 from kmeans.analysis.summaries.scales import usual_range
 from kmeans.analysis.validation.verdicts import METRIC_NAMES
-from kmeans.engine.rows import random_rows
+from kmeans.engine.rows import in_proportion, random_rows
+from kmeans.figures import condition_names as naming
 from kmeans.figures import legends, style
 from kmeans.figures.overviews import GENE_LINES
+from kmeans.figures.view import ClusterView
 from kmeans.formats.results.tsv import as_text, format_tsv
 from kmeans.provided.arrays import Floats, Ints
+from kmeans.report.findings import Findings
 
 Json = dict[str, Any]
 MAX_DRAWN_GENES, MAX_DRAWN_CELLS = 100_000, 2_100_000
@@ -38,10 +38,7 @@ MAX_FOLLOWED = 6_500
 def payload(view: ClusterView, found: Findings, stem: str, seed: int) -> Json:
     """The page numbers genes cluster by cluster, and then come those whose values it lacks."""
     data, profiles = view.data, view.profiles
-    limit = min(MAX_DRAWN_GENES, MAX_DRAWN_CELLS // len(view.conditions))
-    sample = np.concatenate(in_proportion([profile.rows for profile in profiles], limit))
-    drawn = np.concatenate([profile.rows for profile in profiles])
-    drawn = drawn[np.isin(drawn, [*sample.tolist(), *view.marked_rows])]
+    drawn = _drawn_rows(view)
     names = [*data.names, *data.unclustered]
     order = np.concatenate([drawn, np.setdiff1d(np.arange(len(names)), drawn)])
     labels = np.pad(view.result.gene_labels, (0, len(data.unclustered)), constant_values=-1)
@@ -58,7 +55,7 @@ def payload(view: ClusterView, found: Findings, stem: str, seed: int) -> Json:
 
     counts = np.bincount(labels[drawn], minlength=len(profiles)).tolist()
     measured = view.in_order(data.values)
-    low, high = usual_range(view.magnify(measured), tail=0.002)
+    low, high = usual_range(measured, tail=0.002)
     colours, norm = style.heat_scale(view.measured())
     followed = random_rows(len(data), MAX_FOLLOWED, seed)
     watch, watch_arrays = _watch(view, followed)
@@ -68,7 +65,6 @@ def payload(view: ClusterView, found: Findings, stem: str, seed: int) -> Json:
         "noun": view.noun,
         "unit": view.unit,
         "shapes": view.shapes,
-        "power": view.magnify.power,
         "conditions": _axis(view.conditions),
         "points": _axis(view.points),
         "group": view.group and _factor(view, view.group),
@@ -117,9 +113,17 @@ def payload(view: ClusterView, found: Findings, stem: str, seed: int) -> Json:
     }
 
 
+def _drawn_rows(view: ClusterView) -> Ints:
+    """The genes whose values the page holds, cluster by cluster. Marked ones are among them."""
+    members = [profile.rows for profile in view.profiles]
+    limit = min(MAX_DRAWN_GENES, MAX_DRAWN_CELLS // len(view.conditions))
+    sample, rows = np.concatenate(in_proportion(members, limit)), np.concatenate(members)
+    return np.asarray(rows[np.isin(rows, [*sample.tolist(), *view.marked_rows])])
+
+
 def _axis(names: Sequence[str]) -> Json:
     return {
-        "titles": naming.condition_titles(names),
+        "titles": condition_titles(names),
         "labels": naming.short_names(names),
         "positions": naming.condition_positions(names).tolist(),
         "numbered": naming.are_numbered(names),
@@ -133,7 +137,7 @@ def _factor(view: ClusterView, factor: Factor) -> Json:
 
 def _boxes(view: ClusterView, measured: Floats) -> tuple[Floats, Sequence[str]]:
     """Each sample's values, whether samples are the columns or, if there are few, the rows."""
-    values = np.where(np.isnan(view.measured()), np.nan, view.magnify(measured))
+    values = np.where(np.isnan(view.measured()), np.nan, measured)
     if view.noun == "sample" and len(values) < len(view.conditions):
         return box_quantiles(values.T), view.data.names
     return box_quantiles(values), view.conditions

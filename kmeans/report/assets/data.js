@@ -40,11 +40,10 @@ function extent(...arrays) {
   return [low, high];
 }
 
-/** The values as they are drawn: z-scores, or as measured; tiny ones in units of a power of ten. */
+/** The values as they are drawn: z-scores, or as measured. */
 function drawnValues() {
-  if (!report.shapes && !report.power) return packed.measured;
+  if (!report.shapes) return packed.measured;
   const values = Float64Array.from(packed.measured);
-  if (!report.shapes) return values.map((value) => value * 1e100 * 10 ** (-report.power - 100));
   for (let gene = 0; hasValues(gene); gene++) {
     const row = rowOf(values, gene), [low, high] = extent(row);
     let sum = 0, squares = 0;

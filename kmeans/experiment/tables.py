@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from kmeans.analysis.experiment.result import Analysis
 from kmeans.analysis.preparation import samples
 from kmeans.analysis.preparation.linear_models import design_of, moderated_f_test
 from kmeans.analysis.preparation.moments import row_deviations, row_means
 from kmeans.analysis.preparation.normalization import size_factors
 from kmeans.analysis.validation.silhouettes import silhouette
 from kmeans.engine.clustering import Clustering
+from kmeans.experiment.result import Analysis
 from kmeans.formats.tables.table import Table
 from kmeans.provided.rows import unique_names
 

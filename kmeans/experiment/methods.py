@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from kmeans.analysis.experiment.markers import MAX_MARKERS
-from kmeans.analysis.experiment.result import Analysis
+from kmeans.analysis.markers import MAX_MARKERS
 from kmeans.analysis.preparation.linear_models import FDR
 from kmeans.analysis.preparation.samples import group_names
 from kmeans.engine.clustering import Clustering
+from kmeans.experiment.result import Analysis
 from kmeans.provided.errors import plural, some
 
 DISTANCES = {

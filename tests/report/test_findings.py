@@ -6,9 +6,9 @@ from sklearn.metrics import silhouette_samples
 
 from kmeans import Clustering, find_clusters
 from kmeans.analysis import choose_k, validate
-from kmeans.analysis.summaries import findings
-from kmeans.analysis.summaries.findings import explain
 from kmeans.formats.tables.conversion import as_table
+from kmeans.report import findings
+from kmeans.report.findings import explain
 from tests.generated import blobs, overlapping
 from tests.planted import four_groups_and_a_poor_start
 

@@ -1,28 +1,27 @@
-"""Prepare a table, choose its genes, cluster them and explain the clusters."""
+"""Choose a prepared table's genes, cluster them and explain the clusters."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from kmeans.analysis.enrichment.organisms import gene_symbols
 from kmeans.analysis.enrichment.sources import GeneSetsLike
-from kmeans.analysis.experiment.markers import class_agreement, marker_genes
-from kmeans.analysis.experiment.result import Analysis, centroid_profiles
 from kmeans.analysis.interpretation import interpret
+from kmeans.analysis.markers import class_agreement, marker_genes
+from kmeans.analysis.peaks import ordered_by_peak
 from kmeans.analysis.preparation import quality, samples, steps
-from kmeans.analysis.preparation.linear_models import FDR, changing, design_of, is_z_scored
-from kmeans.analysis.preparation.listed_genes import keep_listed
-from kmeans.analysis.preparation.pipeline import Prepared, prepare
+from kmeans.analysis.preparation.linear_models import FDR, design_of, is_z_scored
+from kmeans.analysis.preparation.pipeline import Prepared
 from kmeans.analysis.validation.choice_of_k import KChoice, choose_k
-from kmeans.engine.clustering import Clustering, as_clustering
+from kmeans.engine.clustering import Clustering
 from kmeans.engine.dataset import Dataset, load_dataset
 from kmeans.engine.find import find_clusters
 from kmeans.engine.metrics import get_metric
-from kmeans.formats.tables.conversion import TableLike
+from kmeans.experiment.result import Analysis
 from kmeans.formats.tables.table import Table
 from kmeans.provided.errors import InputError, plural, some
 
@@ -33,104 +32,108 @@ MIN_ROWS = 4  # to choose K from
 KS, RESTARTS = range(2, 13), 20
 
 
-def analyze_table(
-    data: TableLike,
-    *,
-    k: int | None = None,
-    cluster: str = "genes",
-    metric: str | None = None,
-    restarts: int = RESTARTS,
-    seed: int = 0,
-    genes: Any = None,
-    fdr: float | None = None,
-    top: int | None = None,
-    average: bool = False,
-    missing: str | None = None,
-    names: Mapping[int, str] | None = None,
-    gene_sets: GeneSetsLike = None,
-    **preparation: Any,
-) -> Analysis:
-    """From raw values to explained clusters. `kmeans.analyze` also writes them to a folder.
+@dataclass(frozen=True)
+class Choices:
+    """The arguments of `analyze` that follow the preparation."""
 
-    Args:
-        data: Any table, with a row for each gene.
-        k: The number of clusters; by default what the data support.
-        cluster: "genes" or "samples".
-        metric: By default "pearson"; for samples, "euclidean" if that separates more groups.
-        restarts, seed, missing: See `find_clusters`.
-        genes, fdr, top: Which genes to use, as in `prepare`. By default those that change between
-            groups or, without replicates and for clustering samples, the most variable.
-        average: Whether to cluster the means of replicates.
-        names: Names for the clusters, by number.
-        gene_sets: See `interpret`.
-        preparation: `samples`, `group`, `by`, `batch` and the other arguments of `prepare` down to
-            `vst`, which replace the automatic choices.
-    """
-    if cluster not in ("genes", "samples"):
-        raise InputError(f'`cluster` is {cluster!r}; use "genes" or "samples"')
-    prepared = prepare(data, auto=True, **preparation)
+    k: int | None
+    cluster: str
+    metric: str | None
+    restarts: int
+    seed: int
+    genes: Any
+    fdr: float | None
+    top: int | None
+    average: bool
+    missing: str | None
+    names: Mapping[int, str] | None
+    gene_sets: GeneSetsLike
+
+    def __post_init__(self) -> None:
+        if self.cluster not in ("genes", "samples"):
+            raise InputError(f'`cluster` is {self.cluster!r}; use "genes" or "samples"')
+
+
+def analyze_prepared(prepared: Prepared, choices: Choices) -> Analysis:
+    """From comparable log values to explained clusters, or to the reason why there are none."""
     prepared.table = _with_symbols(prepared.table)
-    table, group, by = prepared.table, prepared.group, prepared.by
-    if table.row_noun != "gene":
-        raise InputError(f"the rows of {table.source} are samples; give the table of genes")
+    if prepared.table.row_noun != "gene":
+        source = prepared.table.source
+        raise InputError(f"the rows of {source} are samples; give the table of genes")
+    choices = _with_default_genes(prepared, choices)
 
-    if genes is None and fdr is None and top is None:
-        if cluster == "samples":
-            top = TOPS[0]
-        elif _has_replicates(prepared):
-            fdr = FDR
-        else:
-            top = _clearest_top(table, missing, metric or "pearson", seed)
-    if genes is not None:
-        table = keep_listed(table, genes, FDR if fdr is None else fdr)
-    elif fdr is not None:
-        group = prepared.check_replicates("fdr")
-        table = changing(table, group, by, prepared.batch, fdr)
-        prepared.caution(
-            *quality.missed_changes(prepared.table, table.names, group, by, prepared.batch, fdr)
-        )
+    table = prepared.chosen_genes(choices.genes, choices.fdr)
+    if choices.genes is None and choices.fdr is not None:
+        _caution_about_missed_changes(prepared, table, choices.fdr)
         if len(table.names) < np.clip(len(prepared.table.names) // 20, MIN_ROWS, MAX_BY_CHANCE):
-            return Analysis(prepared, table, verdict=_nothing_changes(table, fdr))
-    if average:
-        table = samples.average(table, samples.required(group, "average"), by)
-    if top is not None and top < len(table.names):
-        table = steps.top(table, top)
-    if cluster == "samples":
-        table = steps.transpose(steps.center(table))
-    elif metric and get_metric(metric).name == "euclidean" and prepared.kind in LEVELS:
-        table = steps.center(table)  # or the genes would cluster by how much they are expressed
-    metric = metric or _usual_metric(table, missing, seed)
+            return Analysis(prepared, table, verdict=_nothing_changes(table, choices.fdr))
 
-    found, dataset = Analysis(prepared, table), load_dataset(table, missing, metric)
-    if k is None:
-        k, found.verdict, found.choice = _supported_k(dataset, metric, seed)
-    if found.choice and found.choice.structure == "no structure":
-        if fdr is None and genes is None:
-            found.verdict = f"{found.choice.verdict.headline} So no clusters were made."
-            return found
-        k, found.choice = 1, None
-        found.verdict = f"Only noise sets the {table.row_noun}s apart, so they are one cluster."
-    result = find_clusters(dataset, k, metric, restarts=restarts, seed=seed)
-    result = ordered_by_peak(result, group) if cluster == "genes" else _in_row_order(result)
-    found.clustering = result = result.named(names or {})
-    if cluster == "samples":
-        _explain_samples(found, result, average, gene_sets, seed)
+    found = Analysis(prepared, _table_to_cluster(prepared, table, choices))
+    found.clustering = result = _clustering(found, choices)
+    if result is None:
+        return found
+    if choices.cluster == "samples":
+        _explain_samples(found, result, choices.average, choices.gene_sets, choices.seed)
     else:
-        found.interpretation = interpret(result, gene_sets, background=prepared.table, seed=seed)
+        found.interpretation = interpret(
+            result, choices.gene_sets, background=prepared.table, seed=choices.seed
+        )
     return found
 
 
-def ordered_by_peak(result: Clustering, group: str | None = None) -> Clustering:
-    """The same clusters, numbered by the column where each peaks, and then by where its weight is.
+def _with_default_genes(prepared: Prepared, choices: Choices) -> Choices:
+    """Unless told otherwise: the genes that change or, with no test, the most variable."""
+    if choices.genes is not None or choices.fdr is not None or choices.top is not None:
+        return choices
+    if choices.cluster == "samples":
+        return replace(choices, top=TOPS[0])
+    if _has_replicates(prepared):
+        return replace(choices, fdr=FDR)
+    metric = choices.metric or "pearson"
+    return replace(
+        choices, top=_clearest_top(prepared.table, choices.missing, metric, choices.seed)
+    )
 
-    With `group`, an annotation, its groups stand in for the columns.
-    """
-    result = as_clustering(result)
-    profiles = centroid_profiles(result, group).values
-    heights = profiles - profiles.min(axis=1, keepdims=True)
-    centres = heights @ np.arange(heights.shape[1]) / np.maximum(heights.sum(axis=1), 1e-300)
-    order = np.lexsort([centres.round(9), profiles.argmax(axis=1)])
-    return result.reordered(result.numbers[label] for label in order)
+
+def _caution_about_missed_changes(prepared: Prepared, kept: Table, fdr: float) -> None:
+    group, by, batch = samples.required(prepared.group, "fdr"), prepared.by, prepared.batch
+    prepared.caution(*quality.missed_changes(prepared.table, kept.names, group, by, batch, fdr))
+
+
+def _table_to_cluster(prepared: Prepared, table: Table, choices: Choices) -> Table:
+    if choices.average:
+        table = samples.average(table, samples.required(prepared.group, "average"), prepared.by)
+    if choices.top is not None and choices.top < len(table.names):
+        table = steps.top(table, choices.top)
+    if choices.cluster == "samples":
+        return steps.transpose(steps.center(table))
+    is_euclidean = choices.metric and get_metric(choices.metric).name == "euclidean"
+    if is_euclidean and prepared.kind in LEVELS:
+        return steps.center(table)  # or the genes would cluster by how much they are expressed
+    return table
+
+
+def _clustering(found: Analysis, choices: Choices) -> Clustering | None:
+    """The clusters of `found.chosen`, in order. How K was chosen goes into `found`."""
+    metric = choices.metric or _usual_metric(found.chosen, choices.missing, choices.seed)
+    dataset, k = load_dataset(found.chosen, choices.missing, metric), choices.k
+    if k is None:
+        k, found.verdict, found.choice = _supported_k(dataset, metric, choices.seed)
+    if found.choice and found.choice.structure == "no structure":
+        if choices.fdr is None and choices.genes is None:
+            found.verdict = f"{found.choice.verdict.headline} So no clusters were made."
+            return None
+        k, found.choice = 1, None
+        found.verdict = (
+            f"Only noise sets the {found.chosen.row_noun}s apart, so they are one cluster."
+        )
+
+    result = find_clusters(dataset, k, metric, restarts=choices.restarts, seed=choices.seed)
+    if choices.cluster == "genes":
+        result = ordered_by_peak(result, found.prepared.group)
+    else:
+        result = _in_row_order(result)
+    return result.named(choices.names or {})
 
 
 def _supported_k(dataset: Dataset, metric: str, seed: int) -> tuple[int, str, KChoice | None]:

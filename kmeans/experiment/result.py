@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from kmeans.analysis.experiment.markers import Marker
 from kmeans.analysis.interpretation import Interpretation
+from kmeans.analysis.markers import Marker
+from kmeans.analysis.peaks import centroid_profiles
 from kmeans.analysis.preparation.linear_models import design_of
 from kmeans.analysis.preparation.pipeline import Prepared
-from kmeans.analysis.preparation.samples import average, possible_groups
+from kmeans.analysis.preparation.samples import possible_groups
 from kmeans.analysis.validation.choice_of_k import KChoice
 from kmeans.engine.clustering import Clustering
 from kmeans.formats.tables.table import Table
@@ -109,9 +110,3 @@ class Analysis:
 
     def __repr__(self) -> str:
         return f"<Analysis: {repr(self.clustering)[1:-1] if self.clustering else 'no clusters'}>"
-
-
-def centroid_profiles(result: Clustering, group: str | None, by: str | None = None) -> Table:
-    """A row for each cluster, and a column for each group, or else for each condition."""
-    centroids = replace(result.table, names=result.names, values=result.centroids)
-    return average(centroids, group, by) if group else centroids

@@ -1,9 +1,0 @@
-from kmeans.analysis.motifs.alignment import aligned_distances as aligned_distances
-from kmeans.analysis.motifs.alignment import closest_known as closest_known
-from kmeans.analysis.motifs.discovery import MotifFinder as MotifFinder
-from kmeans.analysis.motifs.divergence import js_divergence as js_divergence
-from kmeans.analysis.motifs.divergence import kl_divergence as kl_divergence
-from kmeans.analysis.motifs.divergence import motif_distances as motif_distances
-from kmeans.analysis.motifs.families import consensus_label as consensus_label
-from kmeans.analysis.motifs.families import group_motifs as group_motifs
-from kmeans.analysis.motifs.search import find_motifs as find_motifs

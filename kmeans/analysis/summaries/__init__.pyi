@@ -1,1 +1,0 @@
-from kmeans.analysis.summaries.projections import project as project

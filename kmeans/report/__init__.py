@@ -1,0 +1,1 @@
+"""The HTML report: what it says, the data that it draws, and its scripts and styles."""
