@@ -44,6 +44,9 @@ def human_genes() -> list[AnnotatedGene]:
     uniprot = _grouped(
         org.execute("select _id, uniprot_id from uniprot where length(uniprot_id) = 6")
     )
+    refseq = _grouped(
+        org.execute("select _id, accession from refseq where accession glob 'N[MR]_*'")
+    )
     aliases = _grouped(org.execute("select _id, alias_symbol from alias"))
     rows = org.execute(
         "select _id, gene_id, symbol, gene_type = 'protein-coding' as is_coding from genes"
@@ -54,7 +57,7 @@ def human_genes() -> list[AnnotatedGene]:
     for row, entrez, symbol, is_coding in rows:
         if is_coding or terms[row] or ensembl[row]:
             # An id of several genes, such as of a host and its microRNA, goes to the first.
-            ids = sorted((ensembl[row] | uniprot[row]) - taken)
+            ids = sorted((ensembl[row] | uniprot[row] | refseq[row]) - taken)
             taken.update(ids)
             synonyms = sorted(aliases[row] - {symbol}) if is_coding or terms[row] else []
             genes.append(AnnotatedGene(entrez, symbol, synonyms, terms[row], ids))

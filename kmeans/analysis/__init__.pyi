@@ -24,6 +24,7 @@ from kmeans.analysis.preparation.kinds import value_kind as value_kind
 from kmeans.analysis.preparation.linear_models import changing as changing
 from kmeans.analysis.preparation.linear_models import moderated_f_test as moderated_f_test
 from kmeans.analysis.preparation.linear_models import remove_batch as remove_batch
+from kmeans.analysis.preparation.linear_models import rhythms as rhythms
 from kmeans.analysis.preparation.listed_genes import keep_listed as keep_listed
 from kmeans.analysis.preparation.normalization import normalize as normalize
 from kmeans.analysis.preparation.normalization import size_factors as size_factors
@@ -46,6 +47,9 @@ from kmeans.analysis.preparation.steps import sample as sample
 from kmeans.analysis.preparation.steps import top as top
 from kmeans.analysis.preparation.steps import transpose as transpose
 from kmeans.analysis.preparation.steps import zscore as zscore
+from kmeans.analysis.preparation.symbols import with_symbols as with_symbols
+from kmeans.analysis.preparation.time_courses import smoothest as smoothest
+from kmeans.analysis.shapes import describe_shapes as describe_shapes
 from kmeans.analysis.summaries.projections import project as project
 from kmeans.analysis.trees.clusters import TreeClustering as TreeClustering
 from kmeans.analysis.trees.clusters import tree_clusters as tree_clusters

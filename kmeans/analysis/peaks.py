@@ -17,11 +17,15 @@ def ordered_by_peak(result: Clustering, group: str | None = None) -> Clustering:
     With `group`, an annotation, its groups stand in for the columns.
     """
     result = as_clustering(result)
+    return result.reordered(peak_order(result, group))
+
+
+def peak_order(result: Clustering, group: str | None) -> list[int]:
     profiles = centroid_profiles(result, group).values
     heights = profiles - profiles.min(axis=1, keepdims=True)
     centres = heights @ np.arange(heights.shape[1]) / np.maximum(heights.sum(axis=1), 1e-300)
     order = np.lexsort([centres.round(9), profiles.argmax(axis=1)])
-    return result.reordered(result.numbers[label] for label in order)
+    return [result.numbers[label] for label in order]
 
 
 def centroid_profiles(result: Clustering, group: str | None, by: str | None = None) -> Table:

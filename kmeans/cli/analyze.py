@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "preparing the table (default: as suits its values)"
     ).add_argument
     prepare.add_shared_steps(add)
-    add("--top", type=prepare.COUNT, metavar="N", help="keep the N most variable genes")
+    add("--top", type=prepare.COUNT, metavar="N", help="keep the N genes that change most")
     add = parser.add_argument_group("clustering").add_argument
     add("--metric", type=options.metric_name, help="(default: pearson; or for samples, euclidean)")
     add("--restarts", type=prepare.COUNT, default=20, metavar="R", help="(default: 20)")

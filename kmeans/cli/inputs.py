@@ -37,6 +37,7 @@ def add_table(parser: argparse.ArgumentParser, flag: str | None = None, fills: b
     group.add_argument("--decimal", choices=("point", "comma"), help="the decimal mark")
     group.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
     group.add_argument("--encoding", metavar="NAME", help="if not UTF-8 or UTF-16, such as cp1252")
+    group.add_argument("--symbols", metavar="FILE", help="a table of the genes' ids and symbols")
     if fills:
         group.add_argument(
             "--missing",
@@ -65,6 +66,10 @@ def read_input(args: argparse.Namespace) -> Table:
         encoding=args.encoding,
         samples=getattr(args, "samples", None),
     )
+    if args.symbols:
+        from kmeans.analysis.preparation.symbols import with_symbols
+
+        table = with_symbols(table, args.symbols)
     return replace(table, source=args.file) if sample else table
 
 

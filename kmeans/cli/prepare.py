@@ -59,6 +59,8 @@ def add_shared_steps(add: Callable[..., object]) -> None:
     add("--batch", action="append", metavar="COLUMN", help="remove this batch or donor effect")
     add("--genes", metavar="FILE", help="keep these: a list, or a DESeq2, edgeR or limma result")
     add("--fdr", type=NUMBER, metavar="Q", help="keep genes that differ between groups at this FDR")
+    add("--interaction", action="store_true", help="test if the response to --group differs --by")
+    add("--period", type=NUMBER, metavar="T", help="test for a rhythm this long, such as 24")
     add("--average", action="store_true", help="average each group's replicates")
 
 

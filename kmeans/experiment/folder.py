@@ -10,10 +10,12 @@ import kmeans
 from kmeans.analysis.enrichment.sources import GeneSetsLike
 from kmeans.analysis.preparation.linear_models import Batch
 from kmeans.analysis.preparation.pipeline import prepare
+from kmeans.analysis.preparation.symbols import with_symbols
 from kmeans.engine.clustering import Clustering
 from kmeans.experiment.methods import methods, references
 from kmeans.experiment.result import Analysis
-from kmeans.experiment.tables import LEGEND, Columns, result_tables
+from kmeans.experiment.statistics import Columns
+from kmeans.experiment.tables import LEGEND, result_tables
 from kmeans.experiment.workflow import RESTARTS, Choices, analyze_prepared
 from kmeans.figures.layout import Size
 from kmeans.figures.overviews import overview
@@ -24,7 +26,7 @@ from kmeans.formats.results.treeview import pcl_pieces
 from kmeans.formats.results.tsv import format_tsv
 from kmeans.formats.results.workbook import format_workbook
 from kmeans.formats.sample_sheets import SheetLike
-from kmeans.formats.tables.conversion import TableLike
+from kmeans.formats.tables.conversion import TableLike, as_table
 from kmeans.provided.listing import format_listing
 from kmeans.report.findings import explain
 from kmeans.report.page import report
@@ -59,6 +61,8 @@ def analyze(
     vst: bool = False,
     genes: Any = None,
     fdr: float | None = None,
+    interaction: bool = False,
+    period: float | None = None,
     top: int | None = None,
     average: bool = False,
     cluster: str = "genes",
@@ -69,6 +73,7 @@ def analyze(
     missing: str | None = None,
     names: Mapping[int, str] | None = None,
     gene_sets: GeneSetsLike = None,
+    symbols: PathName | None = None,
     bars: Iterable[str] | None = None,
     mark: Iterable[str] = (),
     shapes: bool | None = None,
@@ -94,13 +99,16 @@ def analyze(
             which replace those that suit the values.
         genes, fdr, top: Which genes to use, as in `prepare`. By default those that change between
             groups or, without replicates and for clustering samples, the most variable.
-        average: Whether to cluster the means of replicates.
+        interaction: Choose the genes whose response to `group` differs between the levels of `by`.
+        period: Choose the genes with a rhythm of this length, in the unit of the times.
+        average: Whether the figures and tables, too, have only the means of replicates.
         cluster: "genes" or "samples".
         k: The number of clusters; by default what the data support.
         metric: By default "pearson"; for samples, "euclidean" if that separates more groups.
         restarts, seed, missing: See `find_clusters`.
         names: Names for the clusters, by number.
         gene_sets: The terms to test; by default those of the organism that the genes belong to.
+        symbols: A file with a symbol for each of the table's ids, such as a GEO platform's.
         bars, mark, shapes, unit: What the report and the figure show; see `figures.profiles`.
         size: The overview figure's width, or width and height, in inches.
         command: The command line that repeats the analysis, for the report.
@@ -110,13 +118,17 @@ def analyze(
         k, cluster, metric, restarts, seed, genes, fdr, top, average, missing, names, gene_sets
     )
     paths = [
-        each for each in (data, samples, genes, gene_sets) if isinstance(each, str | os.PathLike)
+        each
+        for each in (data, samples, genes, gene_sets, symbols)
+        if isinstance(each, str | os.PathLike)
     ]
     with outputs or Outputs(paths) as outputs:
         if output is not None:
             folder = os.path.join(output, "")
             outputs.claim(folder, "analyze")
             outputs.check(folder + "methods.txt", folder + "supplement.xlsx")
+        if symbols is not None:
+            data = with_symbols(as_table(data, samples=samples), symbols)
         prepared = prepare(
             data,
             auto=True,
@@ -136,9 +148,10 @@ def analyze(
             vst=vst,
             batch=batch,
         )
+        prepared.interaction, prepared.period = interaction, period
         found = analyze_prepared(prepared, choices)
+        paragraph = found.methods = methods(found, f"gene-kmeans {kmeans.__version__}")
         if output is not None:
-            paragraph = methods(found, f"gene-kmeans {kmeans.__version__}")
             view = ViewOptions(bars=bars, mark=mark, shapes=shapes, unit=unit)
             files = _cluster_files(found, paragraph, command, size, view)
             for name, content in (files | _table_files(found, paragraph, command)).items():
@@ -159,15 +172,23 @@ def _cluster_files(
     terms = found.interpretation or False
     page = report(
         result,
-        findings=explain(result, result.parameters["seed"], choice=found.choice),
+        findings=explain(found.run or result, result.parameters["seed"], choice=found.choice),
         interpretation=terms,
         markers=markers,
+        descriptions=found.shapes(),
         methods=paragraph,
         remarks=[*found.prepared.cautions, *found.agreements],
         command=command,
         **view,
     )
-    figure = overview(result, size=size, interpretation=terms, markers=markers, **view)
+    figure = overview(
+        result,
+        size=size,
+        interpretation=terms,
+        markers=markers,
+        descriptions=found.shapes(),
+        **view,
+    )
     return {
         "report.html": page,
         "overview.pdf": figure_bytes(figure, "pdf"),

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from kmeans.analysis.markers import MAX_MARKERS
 from kmeans.analysis.preparation.linear_models import FDR
 from kmeans.analysis.preparation.samples import group_names
@@ -28,6 +30,17 @@ REFERENCES = {
     "Bolstad et al. 2003": "Bolstad BM, Irizarry RA, Astrand M, Speed TP (2003). A comparison of "
     "normalization methods for high density oligonucleotide array data based on variance and "
     "bias. Bioinformatics 19:185-193.",
+    "Halberg et al. 1967": "Halberg F, Tong YL, Johnson EA (1967). Circadian system phase: an "
+    "aspect of temporal morphology; procedures and illustrative examples. In: The Cellular Aspects "
+    "of Biorhythms, Springer, 20-48.",
+    "Law et al. 2014": "Law CW, Chen Y, Shi W, Smyth GK (2014). voom: precision weights unlock "
+    "linear model analysis tools for RNA-seq read counts. Genome Biol 15:R29.",
+    "Lazar et al. 2016": "Lazar C, Gatto L, Ferro M, Bruley C, Burger T (2016). Accounting for the "
+    "multiple natures of missing values in label-free quantitative proteomics data sets to compare "
+    "imputation strategies. J Proteome Res 15:1116-1125.",
+    "Phipson et al. 2016": "Phipson B, Lee S, Majewski IJ, Alexander WS, Smyth GK (2016). Robust "
+    "hyperparameter estimation protects against hypervariable genes and improves power to detect "
+    "differential expression. Ann Appl Stat 10:946-963.",
     "Rousseeuw 1987": "Rousseeuw PJ (1987). Silhouettes: a graphical aid to the interpretation and "
     "validation of cluster analysis. J Comput Appl Math 20:53-65.",
     "Smyth 2004": "Smyth GK (2004). Linear models and empirical Bayes methods for assessing "
@@ -42,9 +55,10 @@ def methods(found: Analysis, software: str) -> str:
     sentences = [_samples(found, software), *found.chosen.preparation]
     if found.clustering is None:
         return " ".join([*sentences, found.verdict])
+    sentences += _genes_left_out(found.clustering)
     if found.verdict:
         sentences.append(found.choice.method if found.choice else found.verdict)
-    sentences += _clustering(found.clustering)
+    sentences += _clustering(found, found.run or found.clustering)
     if any(found.markers):
         sentences.append(
             f"A cluster's markers are up to {MAX_MARKERS} genes that are highest in it, ranked by "
@@ -72,16 +86,30 @@ def _samples(found: Analysis, software: str) -> str:
     )
 
 
-def _clustering(result: Clustering) -> list[str]:
+def _genes_left_out(result: Clustering) -> list[str]:
+    notes = (re.match(r"genes that (.*), not clustered: (\d+)", each) for each in result.data.notes)
+    noun = result.table.row_noun
+    return [
+        f"The {noun}s that {note[1]} ({int(note[2]):,}) were left out." for note in notes if note
+    ]
+
+
+def _clustering(found: Analysis, result: Clustering) -> list[str]:
     noun, settings = result.table.row_noun, result.parameters
     order = "by their peaks" if noun == "gene" else "in the samples' order"
+    order = order if found.prepared.period is None else "by their phases"
+    profiles = ""
+    if len(result.table.conditions) < len(found.chosen.conditions):
+        alike = "replicates" if found.prepared.period is None else "samples at the same phase"
+        profiles = f" on the means of {alike}"
     filled = 0 if result.data.missing is None else int(result.data.missing.sum())
     gaps = f"Missing values ({filled:,}) were filled in from the most similar {noun}s."
     return [
         *([gaps] if filled else []),
         f"{len(result.data):,} {noun}s were then divided into {plural(result.k, 'cluster')} by "
-        f"k-means, using {DISTANCES[result.metric]}, as the best of {settings['restarts']} runs "
-        f"from k-means++ starts (Arthur and Vassilvitskii 2007) with seed {settings['seed']}.",
+        f"k-means{profiles}, using {DISTANCES[result.metric]}, as the best of "
+        f"{settings['restarts']} runs from k-means++ starts (Arthur and Vassilvitskii 2007) with "
+        f"seed {settings['seed']}.",
         f"Clusters were numbered {order}, and each {noun}'s fit is given as its silhouette "
         "(Rousseeuw 1987).",
     ]

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from html import escape
+from typing import Any
 
 import numpy as np
 
 from kmeans.analysis.interpretation import Interpretation
 from kmeans.analysis.markers import Marker
 from kmeans.analysis.peaks import centroid_profiles
-from kmeans.analysis.preparation.linear_models import design_of
 from kmeans.analysis.preparation.pipeline import Prepared
 from kmeans.analysis.preparation.samples import possible_groups
+from kmeans.analysis.shapes import describe_shapes
 from kmeans.analysis.validation.choice_of_k import KChoice
 from kmeans.engine.clustering import Clustering
+from kmeans.experiment.statistics import gene_statistics
 from kmeans.formats.tables.table import Table
 from kmeans.provided.errors import plural, some
 
@@ -26,11 +29,13 @@ class Analysis:
         prepared: Its `table` has every expressed gene, normalised, on a log scale.
         chosen: The table that was clustered. Its `preparation` lists every step.
         clustering: None if there is nothing to cluster.
+        run: The same clusters as k-means made them, which with replicates is on the groups' means.
         choice: The evidence for K, unless K was given.
         interpretation: Each cluster's terms, where gene sets are known.
         markers: For each cluster of samples, its marker genes.
         verdict: Why there are this many clusters, or none; empty if K was given.
         agreements: For clusters of samples, how far they follow known classes.
+        methods: A paragraph for a paper, with the values that were really used.
     """
 
     prepared: Prepared
@@ -41,17 +46,18 @@ class Analysis:
     markers: list[list[Marker]] = field(default_factory=list)
     verdict: str = ""
     agreements: list[str] = field(default_factory=list)
+    run: Clustering | None = None
+    methods: str = ""
 
     @property
     def notes(self) -> list[str]:
         """What became of genes that could not be clustered, or found among the gene sets."""
         notes = list(self.clustering.data.notes) if self.clustering else []
-        table, group, by = self.prepared.table, self.prepared.group, self.prepared.by
-        if group and not (
-            self.markers or design_of(table, group, by, self.prepared.batch).can_test
-        ):
+        table, group = self.prepared.table, self.prepared.group
+        is_untested = not (self.markers or self.prepared.can_test)
+        if is_untested and group:
             notes.append("the groups have no replicates, so no gene's change was tested")
-        elif not (group or self.markers):
+        elif is_untested:
             notes.append(
                 "no replicates are known, so no gene's change was tested; give `samples` and "
                 '`group`, or `group="title"` if the columns are named like liver_1 and liver_2'
@@ -63,7 +69,7 @@ class Analysis:
         if self.clustering:
             notes.append(
                 "no terms: the names are not known as yeast, human or mouse genes; give `gmt`, or "
-                "for probes a table with gene symbols"
+                "for probes a table of their `symbols`"
             )
         return notes
 
@@ -72,12 +78,12 @@ class Analysis:
         lines = [*filter(None, [self.verdict]), *self.agreements]
         if (result := self.clustering) is None:
             return lines
-        peaks = self.peaks()
+        shapes = self.shapes()
         for label, rows in enumerate(result.members):
             title = f"Cluster {result.numbers[label]} {result.names[label]}".strip()
             parts = [
                 f"{title}: {plural(len(rows), result.table.row_noun)}"
-                + (f", highest in {peaks[label]}" if peaks else ""),
+                + (f"; {shapes[label]}" if shapes else ""),
                 f"Top genes: {', '.join(self.top_genes(label, 5)) or 'none'}",
             ]
             leading = self.interpretation.leading(label, 5) if self.interpretation else {}
@@ -86,6 +92,35 @@ class Analysis:
             ]
             lines.append(". ".join(parts) + ".")
         return lines
+
+    def shapes(self) -> list[str]:
+        """For each cluster of genes, what it does, in words."""
+        if self.clustering is None or self.markers:
+            return []
+        prepared = self.prepared
+        return describe_shapes(self.clustering, prepared.group, prepared.by, prepared.period)
+
+    def to_frame(self) -> Any:
+        """A pandas DataFrame of every expressed gene, with its cluster and statistics."""
+        import pandas
+
+        frame = pandas.DataFrame(gene_statistics(self.prepared)).set_index("gene")
+        frame["cluster"] = pandas.Series(self._cluster_of_genes(), dtype="Int64")
+        return frame
+
+    def _cluster_of_genes(self) -> dict[str, int]:
+        """For clusters of samples, that of each marker gene."""
+        if (result := self.clustering) is None:
+            return {}
+        groups = [
+            [each.gene for each in found] for found in self.markers
+        ] or result.listing.clusters
+        return {gene: number for number, genes in zip(result.numbers, groups) for gene in genes}
+
+    def _repr_html_(self) -> str:
+        cautions = [f"Warning: {caution}" for caution in self.prepared.cautions]
+        lines = "".join(f"<p>{escape(line)}</p>" for line in [*cautions, *self.summary()])
+        return f"<p><b>{escape(repr(self)[1:-1])}</b></p>{lines}"
 
     def peaks(self) -> list[str]:
         """For each cluster of genes, the group or sample in which it is highest."""

@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
-from kmeans.analysis.preparation import samples
-from kmeans.analysis.preparation.linear_models import design_of, moderated_f_test
-from kmeans.analysis.preparation.moments import row_deviations, row_means
+from kmeans.analysis.preparation.moments import row_means
 from kmeans.analysis.preparation.normalization import size_factors
 from kmeans.analysis.validation.silhouettes import silhouette
 from kmeans.engine.clustering import Clustering
 from kmeans.experiment.result import Analysis
+from kmeans.experiment.statistics import Columns, gene_statistics, symbols_of
 from kmeans.formats.tables.table import Table
 from kmeans.provided.rows import unique_names
 
-Columns = dict[str, Sequence[Any]]
 SHOWN_GENES, SHOWN_TERMS = 10, 5
 LEGEND = {
     "cluster": "The cluster's number, the same in every table and figure; empty if it has none.",
@@ -27,11 +24,14 @@ LEGEND = {
     "difference": "With two groups, the second's mean less the first's; with more, the highest "
     "less the lowest. For a marker, its cluster's mean less that of the other samples. On a log2 "
     "scale this is a log2 fold change, shrunken for low counts.",
-    "F": "The moderated F statistic, for any difference between the groups.",
+    "F": "The moderated F statistic, for the effect that the methods name.",
     "p": "The test's p-value.",
     "fdr": "The p-value, adjusted for the false discovery rate.",
     "t": "A marker's moderated t statistic. It is no test, as the clusters come from these data.",
     "peak": "The group or sample in which the cluster is highest.",
+    "shape": "What the cluster does, starting from its largest change.",
+    "phase": "The time within the period at which the gene peaks.",
+    "amplitude": "Half the way from its trough to its peak, on the log scale.",
     "total": "The sum of the sample's values as given, such as its reads.",
     "size_factor": "The sample's depth, by the median of ratios.",
 }
@@ -39,11 +39,11 @@ LEGEND = {
 
 def result_tables(found: Analysis) -> dict[str, Columns]:
     """By name: "clusters", "genes", "terms", "samples" and "all_genes", as far as there are any."""
-    result, statistics = found.clustering, _statistics(found)
+    result, statistics = found.clustering, gene_statistics(found.prepared)
     tables = {"samples": _samples(found), "all_genes": statistics}
     if result is None:
         return tables
-    placed = _placed(result)
+    placed = _placed(found.run or result)
     if result.table.row_noun == "sample":
         genes = _marker_table(found, result)
         if len(result.table.names) == len(found.prepared.table.conditions):
@@ -69,28 +69,6 @@ def _placed(result: Clustering) -> Columns:
     return {"cluster": numbers, "silhouette": silhouette(result).tolist()}
 
 
-def _statistics(found: Analysis) -> Columns:
-    prepared = found.prepared
-    table, group, by = prepared.table, prepared.group, prepared.by
-    columns: Columns = {
-        "gene": table.names,
-        "symbol": _symbols(table),
-        "cluster": [None] * len(table.names),
-        "mean": row_means(table.values).tolist(),
-        "sd": row_deviations(table.values).tolist(),
-    }
-    if group and design_of(table, group, by, prepared.batch).can_test:
-        prepared.check_replicates("the test")
-        means = samples.average(table, group, by).values
-        spread = np.fmax.reduce(means, axis=1) - np.fmin.reduce(means, axis=1)
-        differences = means[:, 1] - means[:, 0] if means.shape[1] == 2 else spread
-        numbers = [differences, *moderated_f_test(table, group, by, prepared.batch)]
-        columns |= {
-            key: each.tolist() for key, each in zip(["difference", "F", "p", "fdr"], numbers)
-        }
-    return columns
-
-
 def _gene_table(chosen: Table, placed: Columns, statistics: Columns) -> Columns:
     """Cluster by cluster, with the most typical genes first."""
     row_of = {name: row for row, name in enumerate(statistics["gene"])}
@@ -106,7 +84,7 @@ def _marker_table(found: Analysis, result: Clustering) -> Columns:
     table = found.prepared.table.with_rows(np.array([marker.row for _, marker in pairs], np.intp))
     columns: Columns = {
         "gene": table.names,
-        "symbol": _symbols(table),
+        "symbol": symbols_of(table),
         "cluster": [number for number, _ in pairs],
         "difference": [marker.difference for _, marker in pairs],
         "t": [marker.t for _, marker in pairs],
@@ -132,6 +110,7 @@ def _cluster_table(found: Analysis, result: Clustering, widths: Sequence[float])
         "silhouette": [row_means(each)[0] for each in members],
         "name": result.names,
         "peak": found.peaks(),
+        "shape": found.shapes(),
         "top_genes": [", ".join(found.top_genes(label, SHOWN_GENES)) for label in range(result.k)],
     }
     if meaning := found.interpretation:
@@ -140,14 +119,6 @@ def _cluster_table(found: Analysis, result: Clustering, widths: Sequence[float])
             names = ([term.name for term in each.get(heading, [])] for each in leading)
             columns[heading.lower().replace(" ", "_")] = list(map("; ".join, names))
     return {key: column for key, column in columns.items() if key == "silhouette" or any(column)}
-
-
-def _symbols(table: Table) -> list[str]:
-    """Where few genes have a second name, the ids are the symbols."""
-    symbols = list(table.descriptions or [""] * len(table.names))
-    if 2 * sum(map(bool, symbols)) > len(symbols):
-        return symbols
-    return [symbol or name for symbol, name in zip(symbols, table.names)]
 
 
 def _with_values(columns: Columns, table: Table) -> Columns:

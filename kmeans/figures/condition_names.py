@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kmeans.analysis.summaries.groups import quantities
+from kmeans.analysis.preparation.levels import quantities
 from kmeans.provided.arrays import Floats
 
 MAX_NAME_LENGTH = 24

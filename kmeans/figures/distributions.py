@@ -46,7 +46,7 @@ def histograms(
         conditions: The names of those to draw. The other arguments are those of `profiles`.
     """
     view = ClusterView(source, labels, clusters, metric=metric, **options)
-    columns = find_conditions(view.conditions, conditions)
+    columns = _columns(view, conditions)
     values, y_name = view.measured()[:, columns], f"{view.noun.capitalize()}s"
     edges = densities.histogram_edges(values)
     if clusters is not None:
@@ -78,7 +78,7 @@ def density(
         conditions: The names of those to draw. The other arguments are those of `profiles`.
     """
     view = ClusterView(source, labels, clusters, metric=metric, **options)
-    columns = find_conditions(view.conditions, conditions)
+    columns = _columns(view, conditions)
     shown, values = view.shown, view.measured()[:, columns]
     grid = densities.density_grid(values)
     if not view.is_clustered:
@@ -105,6 +105,16 @@ def density(
     y_axis = ridge_axis([profile.number for profile in shown])
     height = 1.15 * layout.LINE * (len(shown) + 1)
     return _panels(view, columns, size, grid, y_axis, "Density by cluster", draw_clusters, height)
+
+
+def _columns(view: ClusterView, wanted: Iterable[str] | None) -> list[int]:
+    """By the labels that are drawn, or by the table's own headings."""
+    if wanted is None:
+        return find_conditions(view.conditions, None)
+    headings = [view.result.table.conditions[column] for column in view.columns]
+    label_of = dict(zip(headings, view.conditions))
+    asked = [wanted] if isinstance(wanted, str) else map(str, wanted)
+    return find_conditions(view.conditions, [label_of.get(name, name) for name in asked])
 
 
 def find_conditions(names: Sequence[str], wanted: Iterable[str] | None) -> list[int]:

@@ -116,6 +116,8 @@ def draw_block(
     colours = scale[0](scale[1](np.ma.masked_invalid(cells)), bytes=True)
     axes.imshow(colours, aspect="auto", interpolation="none", extent=(0, columns, rows, 0))
     axes.set_autoscale_on(False)
+    for edge in np.flatnonzero(np.diff(view.by.codes)) + 1 if view.by else ():
+        axes.axvline(int(edge), color="white", linewidth=3)
     for place, factor in enumerate(view.classes[::-1], 1):
         stripe = layout.add_axes(figure, left - place * STRIPE, top, 0.8 * STRIPE, height)
         classes = to_rgba_array(legends.colours_of(view, factor))[factor.codes[profile.rows]]

@@ -40,6 +40,7 @@ class _Line(NamedTuple):
     aside: str = ""
     colour: str = INK
     height: float = _TEXT_LINE  # with any space above it
+    weight: str = "normal"
 
 
 def overview(
@@ -51,6 +52,7 @@ def overview(
     gene_sets: GeneSetsLike = None,
     interpretation: Interpretation | bool = True,
     markers: Markers | None = None,
+    descriptions: Sequence[str] = (),
     size: layout.Size = None,
     metric: str | None = None,
     **options: Unpack[ViewOptions],
@@ -63,6 +65,7 @@ def overview(
         interpretation: What `interpret` has already found, or False for no terms or motifs.
         markers: For clusters of samples, each one's marker genes; by default found among the
             clustered table's.
+        descriptions: What each cluster does, as from `describe_shapes`.
         options: Also `bars`. The other arguments are those of `profiles`.
     """
     view = ClusterView(source, labels, clusters, metric=metric, **options)
@@ -71,7 +74,9 @@ def overview(
     layout.check_panels(len(view.shown), "clusters")
     meaning = meaning_of(view, interpretation, gene_sets, seed)
     markers = markers or markers_of(view)
-    return layout.at_size(size, lambda *sides: _Overview(view, meaning, markers, *sides).draw())
+    return layout.at_size(
+        size, lambda *sides: _Overview(view, meaning, markers, descriptions, *sides).draw()
+    )
 
 
 def meaning_of(
@@ -103,10 +108,12 @@ class _Overview:
         view: ClusterView,
         meaning: Interpretation | None,
         markers: Markers | None,
+        descriptions: Sequence[str],
         across: float | None,
         down: float | None,
     ) -> None:
         self.view, self.meaning, self.markers = view, meaning, markers
+        self.descriptions = descriptions
         self.motifs = meaning.motifs if meaning else None
         self.titles = [_title_lines(view, profile) for profile in view.shown]
         max_ticks = 5 if len(view.shown) <= 12 else 4
@@ -124,7 +131,7 @@ class _Overview:
         fixed = self.curves_left + before_cells + after_cells + after_text
 
         # The profiles, the heatmaps and the text stretch alike, to fill the width.
-        usual_text = 3.3 if self.meaning or self.markers else 0
+        usual_text = 3.3 if self.meaning or self.markers or self.descriptions else 0
         usual = [_usual_width(view.points), _usual_width(view.conditions), usual_text]
         stretch = layout.room(across, fixed, sum(usual), 0.65 * sum(usual)) / sum(usual)
         self.curves_width, self.cells_width, self.text_width = (stretch * each for each in usual)
@@ -140,10 +147,10 @@ class _Overview:
         self.legend = legends.Legend(view, [view.by, *view.bars, *view.classes], self.width - 0.3)
         notes = f"{meaning.legend} {meaning.credit}" if meaning else ""
         self.footnotes = textwrap.wrap(notes, int(19 * (self.width - 0.3)))
-        self.texts = [_text_lines(p, meaning, self.markers, self.text_width) for p in view.shown]
+        self.texts = [self._text(profile) for profile in view.shown]
 
         self.top = 0.8 + legends.BAR_HEIGHT * len(view.bars)
-        self.axis_height = max(self.x_axis.height, self.columns.height)
+        self.axis_height = max(self.x_axis.height + layout.LINE, self.columns.height)
         below = self.axis_height + self.legend.height + _FOOTNOTE_LINE * len(self.footnotes) + 0.05
         text_heights = [sum(line.height for line in text) for text in self.texts]
         least = max(0.62, legends.room_for_marks(view)[1], *text_heights)
@@ -151,6 +158,15 @@ class _Overview:
         total = layout.room(down, self.top + below, bands * (usual + _GAP), bands * (least + _GAP))
         self.band_height = total / bands - _GAP
         self.height = self.top + total + below
+
+    def _text(self, profile: Profile) -> list[_Line]:
+        words = self.descriptions[profile.label] if self.descriptions else ""
+        letters = int(_LETTERS_PER_INCH * (self.text_width - _CHANCE_WIDTH))
+        wrapped = textwrap.wrap(
+            words[:1].upper() + words[1:], max(letters, 1), max_lines=4, placeholder="…"
+        )
+        lines = [_Line(line, weight="bold") for line in wrapped]
+        return lines + _text_lines(profile, self.meaning, self.markers, self.text_width)
 
     def draw(self) -> Figure:
         figure = new_figure(self.width, self.height, constrained=False)
@@ -164,6 +180,9 @@ class _Overview:
             self.columns.on_x(heatmaps.draw_block(figure, self.view, profile, scale, box), is_last)
             self._draw_meaning(figure, top + self.band_height / 2, profile, lines)
             top += self.band_height + _GAP
+        name = layout.fitted(curves.points_name(self.view), self.curves_width)
+        middle, below = self.curves_left + self.curves_width / 2, top - _GAP + self.x_axis.height
+        layout.write(figure, middle, below + 0.6 * layout.LINE, name, ha="center")
         top += self.axis_height - 0.05
         self.legend.draw(figure, 0.15, top)
         for place, line in enumerate(self.footnotes):
@@ -210,7 +229,12 @@ class _Overview:
         right = self.text_left + self.text_width
         for y, line in zip(_centred(middle, [line.height for line in lines]), lines):
             layout.write(
-                figure, self.text_left, y, layout.fitted(line.text, room), color=line.colour
+                figure,
+                self.text_left,
+                y,
+                layout.fitted(line.text, room),
+                color=line.colour,
+                weight=line.weight,
             )
             layout.write(figure, right, y, line.aside, ha="right", color=QUIET_INK)
         if self.motifs and len(profile.rows):

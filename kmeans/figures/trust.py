@@ -47,7 +47,7 @@ def save_validation(
 
 def choice_figure(choice: KChoice) -> Figure:
     figure = _figure(11, 6.5, wspace=0.6, hspace=0.38, top=0.88)
-    panels = figure.subplot_mosaic("aaabbb;ccddee")
+    panels = figure.subplot_mosaic("aabbff;ccddee" if choice.held_out else "aaabbb;ccddee")
     ks, *columns = np.transpose(choice.scores)
     titles = [
         "Elbow: mean distance to the centroid",
@@ -56,12 +56,15 @@ def choice_figure(choice: KChoice) -> Figure:
         "Stability between runs",
         "Prediction strength",
     ]
-    for axes, scores, title in zip(panels.values(), columns, titles):
+    if choice.held_out:
+        columns.append(np.array(list(choice.held_out.values())))
+        titles.append("Held-out variance explained")
+    for axes, scores, title in zip(map(panels.__getitem__, sorted(panels)), columns, titles):
         axes.plot(ks, scores, "o-", color=MAIN, markersize=4)
         axes.set(title=title, xlabel="K")
         axes.xaxis.set_major_locator(MaxNLocator(8, integer=True))
         axes.spines[["right", "top"]].set_visible(False)
-        if choice.k:
+        if choice.k or choice.is_replicated:
             axes.axvline(choice.useful_k, color=OTHER, linewidth=8, alpha=0.35, zorder=0)
     for name in "de":
         panels[name].set_ylim(0, 1.05)

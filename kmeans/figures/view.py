@@ -11,6 +11,7 @@ from typing import Any, TypedDict, TypeVar
 import numpy as np
 
 from kmeans.analysis.enrichment.organisms import gene_symbols
+from kmeans.analysis.preparation.time_courses import sample_times
 from kmeans.analysis.summaries.groups import (
     MAX_LEVELS,
     Factor,
@@ -21,6 +22,7 @@ from kmeans.analysis.summaries.groups import (
 from kmeans.analysis.summaries.scales import check_drawable, usual_range
 from kmeans.engine.clustering import Clustering, clustering_or_table
 from kmeans.engine.metrics import standardize
+from kmeans.formats.tables.sample_labels import sample_labels
 from kmeans.formats.tables.table import Table
 from kmeans.provided.arrays import Bools, Floats, Ints, max_abs
 from kmeans.provided.errors import InputError, some
@@ -117,10 +119,11 @@ class ClusterView:
     def _arrange_samples_as_columns(
         self, design: Sequence[Factor], factors: Sequence[Factor]
     ) -> None:
-        """By `group`, then by `by`, and then as the table has them."""
-        self.column_noun = "Condition"
-        names = self.result.table.conditions
-        self.columns = np.lexsort([np.arange(len(names)), *(each.codes for each in design[::-1])])
+        """A block for each level of `by`; within it by `group`, and then as the table has them."""
+        table = self.result.table
+        self.column_noun = "Condition" if sample_times(table) is None else "Time"
+        names = sample_labels(table)
+        self.columns = np.lexsort([np.arange(len(names)), *(each.codes for each in design)])
         self.conditions = [names[column] for column in self.columns.tolist()]
         self.group, self.by, *_ = [*(factor.take(self.columns) for factor in design), None, None]
         self.bars = [factor.take(self.columns) for factor in factors]

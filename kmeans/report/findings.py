@@ -116,8 +116,11 @@ def explain(
     elbow, elbow_caption, excess = _elbow(result, k, survey, separation)
     overlap, overlap_caption = _overlap(result, k, survey, seed)
     structure = verdicts.structure_verdict(separation.structure, noun)
+    if choice and choice.is_replicated:
+        elbow_caption = _caption_from_replicates(elbow_caption, choice)
+        structure = _structure_from_replicates(separation, noun)
     remarks = _better_run(result, excess, survey, separation, command) + _warnings(result)
-    if separation.structure.kind == "no structure":
+    if separation.structure.kind == "no structure" and not (choice and choice.is_replicated):
         remarks.insert(0, Remark(str(structure)))
     return Findings(
         result,
@@ -135,6 +138,20 @@ def explain(
             "elbow": elbow_caption,
             "overlap": overlap_caption,
         },
+    )
+
+
+def _caption_from_replicates(caption: Caption, choice: KChoice) -> Caption:
+    verdict = "Yes: it is as much detail as the replicates support."
+    return Caption(caption.question, verdict, f"{choice.verdict.detail} {caption.detail}")
+
+
+def _structure_from_replicates(separation: Separation, noun: str) -> verdicts.Verdict:
+    groups = separation.structure.groups
+    gaps = f"Gaps divide the {noun}s into {groups} groups" if groups > 1 else "No gap divides them"
+    return verdicts.Verdict(
+        "There are patterns that hold up in other replicates.",
+        f"{gaps}; any other border is a cut through patterns that shade into each other.",
     )
 
 

@@ -45,6 +45,7 @@ def report(
     gene_sets: GeneSetsLike = None,
     interpretation: Interpretation | bool = True,
     markers: Markers | None = None,
+    descriptions: Sequence[str] = (),
     remarks: Sequence[str] = (),
     methods: str = "",
     command: str = "",
@@ -62,6 +63,7 @@ def report(
         gene_sets: The terms to test; by default those of the organism that the genes belong to.
         interpretation: What `interpret` has already found, or False for no terms or motifs.
         markers: For clusters of samples, each one's marker genes.
+        descriptions: What each cluster does, as from `describe_shapes`.
         remarks: Sentences for the top of the page, before those of the findings.
         methods: A paragraph for "Data and method".
         command: The command that writes the page again.
@@ -73,7 +75,9 @@ def report(
     result = as_clustering(result)
     check_size(result.k, result.data.values.shape[1])
     findings = findings or explain(result, seed, progress)
-    view = ClusterView(findings.result, **options)
+    # The findings may be about the same clusters of the groups' means.
+    is_same_table = findings.result.table is result.table
+    view = ClusterView(findings.result if is_same_table else result, **options)
     meaning = meaning_of(view, interpretation, gene_sets, seed)
     markers = markers or markers_of(view)
     title = os.path.basename(result.table.source)
@@ -85,6 +89,7 @@ def report(
         found=findings,
         meaning=meaning,
         title=title,
+        descriptions=descriptions,
         remarks=[*map(Remark, remarks), *findings.remarks],
         bands=[_band(view, profile, meaning, markers) for profile in view.profiles],
         methods=methods,

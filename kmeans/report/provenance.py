@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from kmeans.analysis.preparation.steps import AVERAGED
 from kmeans.analysis.validation.agreement import cocluster_index
 from kmeans.analysis.validation.verdicts import METRIC_NAMES
 from kmeans.engine.clustering import STOP_REASONS, Clustering
@@ -61,6 +62,8 @@ def introduction(given: Clustering, result: Clustering) -> str:
     """`result` is `given`, traced."""
     noun, maker, listing = result.table.row_noun, maker_of(result), _listing_name(given)
     columns = plural(len(result.table.conditions), "gene" if noun == "sample" else "condition")
+    if AVERAGED in result.table.preparation:
+        columns = f"the means of {plural(len(result.table.conditions), 'group')}"
     distance = f"{METRIC_NAMES[result.metric]} distance, across {columns}"
     if maker in _METHODS:
         text = f"Grouped by {_METHODS[maker]} on {distance}."

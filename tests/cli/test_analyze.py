@@ -59,7 +59,7 @@ def test_every_file_tells_the_same_story_and_names_stay_text(cli):
     methods = Path("out/methods.txt").read_text(encoding="utf-8")
     assert f"{len(genes)} genes were then divided into 5 clusters" in methods
     paragraph, listed = methods.split("\n")[2], methods.partition("\nReferences\n")[2]
-    cited = set(re.findall(r"\((\w+)[\w .]* (\d{4})\)", paragraph))
+    cited = set(re.findall(r"(?:\(|; )(\w+)[\w .]* (\d{4})(?=[;)])", paragraph))
     assert cited == set(re.findall(r"(?m)^(\w+) .*?\((\d{4})\)", listed))
     page = Path("out/report.html").read_text(encoding="utf-8")
     assert "moderated F test" in page

@@ -74,10 +74,11 @@ def test_a_donor_effect_that_hides_changes_is_pointed_out(donor_sd, cautions):
     assert sum("also differ by donor" in text for text in found.prepared.cautions) == cautions
 
 
-def test_a_gene_that_is_missing_from_a_whole_group_is_named():
+def test_a_gene_that_is_missing_from_a_whole_group_is_low_there():
     table = simulate(genes=2000, per_module=40).table.with_conditions(np.arange(6))
     table.values[7] = [np.nan] * 3 + [5000] * 3
-    assert analyze(table, group="day", k=2).prepared.cautions[0].endswith("1 such gene: g7.")
+    found = analyze(table, group="day", k=2)
+    assert found.shapes()[found.to_frame()["cluster"]["g7"] - 1] == "higher in Day2"
 
 
 @pytest.mark.parametrize("depths", [None, np.geomspace(0.4, 2.4, 15)], ids=["mixed", "by day"])

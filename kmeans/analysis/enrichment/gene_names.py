@@ -9,6 +9,7 @@ from functools import cached_property
 
 # What we add to a repeated name, and the version of an Ensembl id.
 _SUFFIX = re.compile(r"(?:(?<=[GTP]\d{11})\.\d+(?:_PAR_Y)?)?(?:#\d+)?$")
+_REFSEQ_VERSION = re.compile(r"^(N[MR]_\d+)\.\d+$")
 _BETWEEN_PARTS = re.compile(
     r"(?<![^;_])(?:sp|tr)\|"  # UniProt's databases
     r"|[|;]|///?| \(|\)$|^gene[:-]|[_: ](?=ENS)|(?<=G\d{11})(?:\.\d+)?[_: ]"
@@ -115,7 +116,9 @@ def _parts(name: str) -> list[str]:
 
 
 def without_suffix(name: str) -> str:
-    return _SUFFIX.sub("", name) if "." in name or "#" in name else name
+    if "." not in name and "#" not in name:
+        return name
+    return _REFSEQ_VERSION.sub(r"\1", _SUFFIX.sub("", name))
 
 
 def first_names(genes: dict[str, int], names: Iterable[str]) -> dict[int, str]:

@@ -23,6 +23,7 @@ KINDS = {
     "log-ratios": "log ratios",
     "z-scores": "z-scores",
 }
+LEVELS = ("counts", "tpm", "intensities", "log")  # the kinds of values that are not ratios
 UNCLEAR = "unclear"
 
 CELLS_SEEN = 50_000

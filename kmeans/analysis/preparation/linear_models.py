@@ -13,10 +13,11 @@ from kmeans.analysis.preparation.moments import row_means, unit_scaled
 from kmeans.analysis.preparation.replicates import check_no_copies
 from kmeans.analysis.preparation.samples import group_labels, group_names
 from kmeans.analysis.preparation.steps import GIVEN_AS_Z_SCORES, Z_SCORED, keep_genes, recorded
+from kmeans.analysis.preparation.time_courses import required_times
 from kmeans.engine.metrics import is_flat, squared_lengths
 from kmeans.formats.tables.conversion import TableLike, as_table
 from kmeans.formats.tables.table import Table
-from kmeans.provided.arrays import Floats, Ints
+from kmeans.provided.arrays import Bools, Floats, Ints
 from kmeans.provided.errors import InputError
 
 FDR = 0.05
@@ -26,8 +27,9 @@ Batch = str | Sequence[str] | None
 class Design(NamedTuple):
     """Samples x terms."""
 
-    groups: Floats  # an indicator for each group
+    groups: Floats  # an indicator for each group; or a rhythm's level, cosine and sine
     batches: Floats  # contrasts that sum to zero over each batch factor's levels
+    null: Floats  # what is left of `groups` if the effect that is tested is absent
 
     @property
     def full(self) -> Floats:
@@ -35,8 +37,8 @@ class Design(NamedTuple):
 
     @property
     def reduced(self) -> Floats:
-        """The model in which the groups do not differ."""
-        return np.column_stack([np.ones(len(self.batches)), self.batches])
+        """The model without the effect."""
+        return np.hstack([self.null, self.batches])
 
     @property
     def can_test(self) -> bool:
@@ -55,7 +57,7 @@ class FTest(NamedTuple):
 def design_of(table: Table, group: str | None, by: str | None, batch: Batch) -> Design:
     """The design that these annotations make. One that cannot tell batch from group is refused."""
     groups = _indicators(group_labels(table, group, by))
-    batches = np.empty((len(groups), 0))
+    batches, level = np.empty((len(groups), 0)), np.ones((len(groups), 1))
     for key in batch_keys(batch):
         levels = _indicators(group_labels(table, key))
         batches = np.hstack([batches, levels[:, :-1] - levels[:, -1:]])
@@ -64,7 +66,7 @@ def design_of(table: Table, group: str | None, by: str | None, batch: Batch) -> 
                 f"every sample has its own {key}, so it is confounded with all else; "
                 "leave out `batch`"
             )
-        design = Design(groups, batches)
+        design = Design(groups, batches, level)
         if _basis(design.full).shape[1] - _basis(design.reduced).shape[1] < groups.shape[1] - 1:
             factors = " and ".join(filter(None, [group, by]))
             names = np.array(group_names(table, key))
@@ -74,7 +76,100 @@ def design_of(table: Table, group: str | None, by: str | None, batch: Batch) -> 
                 f"{', '.join(first)}), so removing it would remove differences between the groups; "
                 "leave out `batch`"
             )
-    return Design(groups, batches)
+    return Design(groups, batches, level)
+
+
+class Model(NamedTuple):
+    """What a gene is tested for: any difference between groups, unless one of the last two is set.
+
+    Attributes:
+        group, by, batch: See `moderated_f_test`.
+        interaction: Test whether the response to `group` differs between the levels of `by`.
+        period: Test for a rhythm of this length.
+    """
+
+    group: str | None
+    by: str | None = None
+    batch: Batch = None
+    interaction: bool = False
+    period: float | None = None
+
+    def design(self, table: Table) -> Design:
+        if self.period is not None:
+            return self._rhythm(table, self.period)
+        design = design_of(table, self.group, self.by, self.batch)
+        if not self.interaction:
+            return design
+        if not (self.group and self.by):
+            raise InputError("`interaction` needs two factors; give `group` and `by`")
+        main_effects = [_indicators(group_labels(table, key)) for key in (self.group, self.by)]
+        design = design._replace(null=np.hstack(main_effects))
+        if _basis(design.full).shape[1] == _basis(design.reduced).shape[1]:
+            raise InputError(
+                f"no two levels of {self.by} share two of {self.group}, so there is no "
+                "`interaction` to test"
+            )
+        return design
+
+    def _rhythm(self, table: Table, period: float) -> Design:
+        """Harmonic regression. Each level of `by` has a mean and a rhythm of its own."""
+        if self.interaction:
+            raise InputError("`period` and `interaction` are different tests; give one of them")
+        if not 0 < period < np.inf:
+            raise InputError(f"`period` is {period:g}; give a length of time, such as 24")
+        times = required_times(table, self.group, "period")
+        angles = 2 * np.pi * times[:, None] / period
+        waves = np.hstack([np.ones_like(angles), np.cos(angles), np.sin(angles)])
+        if _basis(waves).shape[1] < 3 or np.ptp(times) < period / 2:
+            raise InputError(
+                f"times from {times.min():g} to {times.max():g} cannot show a `period` of "
+                f"{period:g}: they must span half of it, at three or more phases; give it in "
+                "their unit"
+            )
+        series = _indicators(group_labels(table, self.by))
+        terms = np.hstack([waves * level[:, None] for level in series.T])
+        return Design(terms, design_of(table, None, self.by, self.batch).batches, series)
+
+    def description(self, table: Table) -> str:
+        """Completes "genes were kept: ..." but for the false discovery rate."""
+        if self.period is not None:
+            method = "harmonic regression (Halberg et al. 1967)"
+            what = f"with a rhythm of period {self.period:g}, by {method}"
+        elif self.interaction:
+            what = f"whose response to {self.group} differs by {self.by} (the interaction)"
+        else:
+            what = f"that differ by {' or '.join(filter(None, [self.group, self.by]))}"
+        allowing = f", allowing for {' and '.join(batch_keys(self.batch))}" if self.batch else ""
+        test = (
+            "a moderated F test (Smyth 2004) with a mean-variance trend (Law et al. 2014; Phipson "
+            "et al. 2016)"
+        )
+        return f"those {what}{allowing}, in {'an ordinary F test' if is_z_scored(table) else test}"
+
+
+class Rhythms(NamedTuple):
+    """For each gene, the cosine that fits it best."""
+
+    phase: Floats  # the time of its peak, from 0 to the period
+    amplitude: Floats  # half the way from its trough to its peak
+
+
+def rhythms(table: TableLike, period: float, group: str | None = None) -> Rhythms:
+    """Each gene's phase and amplitude, by harmonic regression.
+
+    Args:
+        table: Log values.
+        period: The rhythm's length, in the unit of the times.
+        group: The annotation that has the times, if the columns are not named by them.
+    """
+    table = as_table(table)
+    waves = Model(group, period=period).design(table).groups
+    weights = np.full((len(table.names), 3), np.nan)
+    for rows, present in _by_pattern(table.values):
+        if _basis(waves[present]).shape[1] == 3:
+            weights[rows] = table.values[np.ix_(rows, present)] @ np.linalg.pinv(waves[present]).T
+    _, cosine, sine = weights.T
+    return Rhythms(np.arctan2(sine, cosine) / (2 * np.pi) % 1 * period, np.hypot(cosine, sine))
 
 
 def batch_keys(batch: Batch) -> list[str]:
@@ -108,7 +203,13 @@ def remove_batch(
 
 
 def moderated_f_test(
-    table: TableLike, group: str, by: str | None = None, batch: Batch = None
+    table: TableLike,
+    group: str | None = None,
+    by: str | None = None,
+    batch: Batch = None,
+    *,
+    interaction: bool = False,
+    period: float | None = None,
 ) -> FTest:
     """Test each gene for any difference between groups, as limma's eBayes(trend=TRUE) does.
 
@@ -121,20 +222,30 @@ def moderated_f_test(
         group: The annotation that makes samples replicates.
         by: A second annotation. Each combination of the two is then a group.
         batch: Annotations whose effects are allowed for.
+        interaction: Test only whether the response to `group` differs between the levels of `by`.
+        period: Test for a rhythm of this length, in the unit of the times. Those are the levels of
+            `group`, or else the columns' names. It needs no replicates.
     """
     table = as_table(table)
-    design = design_of(table, group, by, batch)
+    return f_test(table, testable_design(table, Model(group, by, batch, interaction, period)))
+
+
+def testable_design(table: Table, model: Model) -> Design:
+    design = model.design(table)
     if not design.can_test:
         raise InputError(
-            f"testing {group} needs several groups and some replicates; use `top` to keep the most "
-            "variable genes instead"
+            f"testing {model.group or 'the samples'} needs several groups and some replicates; use "
+            "`top` to keep the most variable genes instead"
         )
     check_no_copies(table)
-    return f_test(table, design)
+    return design
 
 
-def f_test(table: Table, design: Design) -> FTest:
-    """`moderated_f_test`, for a design that can be tested."""
+def f_test(table: Table, design: Design, filled: Bools | None = None) -> FTest:
+    """`moderated_f_test`, for a design that can be tested.
+
+    Cells that were `filled` give their group a level, but no degrees of freedom for the noise.
+    """
     from scipy import special
 
     values = unit_scaled(table.values)
@@ -142,7 +253,10 @@ def f_test(table: Table, design: Design) -> FTest:
     centred = values - means[:, None]
     residual, residual_df = _residual_squares(centred, design.full)
     total, total_df = _residual_squares(centred, design.reduced)
-    rows = np.flatnonzero((total_df > residual_df) & ~is_flat(table.values))
+    explained, effect_df = np.maximum(total - residual, 0), total_df - residual_df
+    if filled is not None:
+        residual, residual_df = _residual_squares(np.where(filled, np.nan, centred), design.full)
+    rows = np.flatnonzero((effect_df > 0) & ~is_flat(table.values))
     result = FTest(*np.full((3, len(means)), np.nan))
     if not residual_df[rows].any():
         return result
@@ -152,28 +266,32 @@ def f_test(table: Table, design: Design) -> FTest:
         variances = np.maximum(residual[rows], 1e-12 * total[rows]) / df
     else:
         variances, df = _moderated_variances(residual[rows], residual_df[rows], means[rows])
-    effect_df = (total_df - residual_df)[rows]
-    result.f[rows] = np.maximum(total - residual, 0)[rows] / effect_df / variances
-    result.p[rows] = special.fdtrc(effect_df, df, result.f[rows])
+    result.f[rows] = explained[rows] / effect_df[rows] / variances
+    result.p[rows] = special.fdtrc(effect_df[rows], df, result.f[rows])
     result.fdr[:] = adjust_p(result.p)
     return result
 
 
 def changing(
-    table: TableLike, group: str, by: str | None = None, batch: Batch = None, fdr: float = FDR
+    table: TableLike,
+    group: str | None = None,
+    by: str | None = None,
+    batch: Batch = None,
+    fdr: float = FDR,
+    *,
+    interaction: bool = False,
+    period: float | None = None,
 ) -> Table:
-    """Keep the genes that `moderated_f_test` finds to differ, at this false discovery rate."""
+    """Keep the genes that pass `moderated_f_test` at this false discovery rate."""
+    table, model = as_table(table), Model(group, by, batch, interaction, period)
+    return keep_significant(table, model, f_test(table, testable_design(table, model)), fdr)
+
+
+def keep_significant(table: Table, model: Model, test: FTest, fdr: float) -> Table:
     if not 0 < fdr <= 1:
         raise InputError(f"`fdr` is {fdr:g}, but must be a share from 0 to 1, such as 0.05")
-    table = as_table(table)
-    allowing = f", allowing for {' and '.join(batch_keys(batch))}" if batch else ""
-    test = "a moderated F test with a mean-variance trend (Smyth 2004)"
-    which = (
-        f"those that differ by {' or '.join(filter(None, [group, by]))}{allowing}, in "
-        f"{'an ordinary F test' if is_z_scored(table) else test} at a false discovery rate of "
-        f"{fdr:g} (Benjamini and Hochberg 1995)"
-    )
-    return keep_genes(table, moderated_f_test(table, group, by, batch).fdr <= fdr, which)
+    rate = f"at a false discovery rate of {fdr:g} (Benjamini and Hochberg 1995)"
+    return keep_genes(table, test.fdr <= fdr, f"{model.description(table)} {rate}")
 
 
 def is_z_scored(table: Table) -> bool:

@@ -9,10 +9,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kmeans.analysis.preparation import linear_models, normalization, quality, replicates, steps
+from kmeans.analysis.preparation import (
+    absent,
+    linear_models,
+    normalization,
+    quality,
+    replicates,
+    steps,
+)
 from kmeans.analysis.preparation import samples as grouping
 from kmeans.analysis.preparation.kinds import (
     KINDS,
+    LEVELS,
     advice,
     are_shares,
     are_z_scores,
@@ -28,7 +36,7 @@ from kmeans.formats.tables.conversion import TableLike, as_table
 from kmeans.formats.tables.table import Table
 from kmeans.formats.warning import warn
 from kmeans.provided.arrays import Floats
-from kmeans.provided.errors import InputError, some
+from kmeans.provided.errors import InputError, plural, some
 
 MIN_COUNT, MIN_TPM = 10, 1  # edgeR's filterByExpr has the first; the second is the convention
 MIN_GENES_TO_NORMALIZE = 200  # fewer were probably picked for changing
@@ -48,6 +56,9 @@ class Prepared:
         batch: The annotations whose effects were removed.
         kind: What the values were taken to be, under `auto`.
         removed: For each gene that was removed, the step that did it.
+        interaction, period: What `fdr` tests for, if not for any difference between groups.
+        low_values: By gene, the values that stand in for its cells in groups that lack it, and NaN
+            for its other cells.
         cautions: Sentences about the design, and about samples that look failed or swapped.
     """
 
@@ -59,6 +70,39 @@ class Prepared:
     kind: str | None = None
     removed: dict[str, str] = field(default_factory=dict)
     cautions: list[str] = field(default_factory=list)
+    interaction: bool = False
+    period: float | None = None
+    low_values: dict[str, Floats] = field(default_factory=dict)
+
+    @property
+    def model(self) -> linear_models.Model:
+        return linear_models.Model(self.group, self.by, self.batch, self.interaction, self.period)
+
+    @property
+    def can_test(self) -> bool:
+        return self.model.design(self.table).can_test
+
+    def with_low_values(self, table: Table) -> Table:
+        """Some of these genes, with the cells filled where a whole group lacks one."""
+        if not self.low_values:
+            return table
+        values = table.values.copy()
+        for row, name in enumerate(table.names):
+            if (low := self.low_values.get(name)) is not None:
+                values[row] = np.where(np.isnan(low), values[row], low)
+        return replace(table, values=values)
+
+    def test(self) -> linear_models.FTest:
+        """Of each gene in `table`, once it is sure that no samples are copies or lanes."""
+        if self.period is None:
+            grouping.required(self.group, "fdr")
+        replicates.check_no_copies(self.measured)
+        if self.group and (self.kind or value_kind(self.measured)) == "counts":
+            replicates.check_no_lanes(self.measured, self.group, self.by)
+        design = linear_models.testable_design(self.table, self.model)
+        table = self.with_low_values(self.table)
+        filled = np.isnan(self.table.values) & ~np.isnan(table.values) if self.low_values else None
+        return linear_models.f_test(table, design, filled)
 
     def apply(self, name: str, step: Callable[..., Table], *arguments: Any) -> None:
         """Run a step on `table`. `name` is its option, under which lost genes are `removed`."""
@@ -82,16 +126,7 @@ class Prepared:
             return keep_listed(self.table, genes, linear_models.FDR if fdr is None else fdr)
         if fdr is None:
             return self.table
-        group = self.check_replicates("fdr")
-        return linear_models.changing(self.table, group, self.by, self.batch, fdr)
-
-    def check_replicates(self, purpose: str) -> str:
-        """The group, once it is sure that its samples are no copies or lanes of each other."""
-        group = grouping.required(self.group, purpose)
-        replicates.check_no_copies(self.measured)
-        if (self.kind or value_kind(self.measured)) == "counts":
-            replicates.check_no_lanes(self.measured, group, self.by)
-        return group
+        return linear_models.keep_significant(self.table, self.model, self.test(), fdr)
 
 
 class _Scaling(NamedTuple):
@@ -133,6 +168,8 @@ def prepare(
     batch: linear_models.Batch = None,
     genes: Any = None,
     fdr: float | None = None,
+    interaction: bool = False,
+    period: float | None = None,
     average: bool = False,
     min_change: float | None = None,
     drop_low: float | None = None,
@@ -161,6 +198,7 @@ def prepare(
         batch: See `remove_batch`.
         genes: See `keep_listed`.
         fdr: See `changing`; or with `genes`, `keep_listed`.
+        interaction, period: What to test for; see `moderated_f_test`. Either implies an `fdr`.
         average: Replace each group's replicates with their mean.
         min_change: Drop the complete genes that stay within this of 0.
         drop_low: Drop the genes whose mean or spread is this many deviations below the usual.
@@ -183,9 +221,12 @@ def prepare(
     if done.kind or done.group:
         done.caution(*quality.suspect_samples(done.table, done.group, done.by, done.batch).values())
     _remove_batch(done, scaling)
+    _find_absent(done)
 
-    done.apply("fdr" if genes is None else "genes", lambda _: done.chosen_genes(genes, fdr))
+    done.interaction, done.period = interaction, period
+    _choose_genes(done, genes, fdr)
     if average:
+        done.table = done.with_low_values(done.table)
         done.apply("average", grouping.average, grouping.required(done.group, "average"), done.by)
     for name, value in {"min_change": min_change, "drop_low": drop_low, "top": top}.items():
         if value is not None:
@@ -295,6 +336,30 @@ def _remove_batch(done: Prepared, scaling: _Scaling) -> None:
     if not (done.kind or scaling.log2 or scaling.vst) and advice(done.table):
         raise InputError("`batch` is removed from log values; add `auto` or `log2`")
     done.apply("batch", linear_models.remove_batch, done.batch, done.group, done.by)
+
+
+def _find_absent(done: Prepared) -> None:
+    """Only a level can be too low to be measured. A missing ratio may have any value."""
+    table = done.table
+    if not (done.group and done.kind in LEVELS and np.isnan(table.largest)):
+        return
+    cells = absent.absent_cells(table, done.group, done.by)
+    low = np.where(cells, absent.detection_limits(table.values), np.nan)
+    rows = np.flatnonzero(cells.any(axis=1)).tolist()
+    done.low_values = {table.names[row]: low[row] for row in rows}
+    if done.low_values:
+        sentence = (
+            f"For {plural(len(done.low_values), 'gene')} measured in every sample of one group and "
+            "in no sample of another, tests and means took each sample's lowest percentile for the "
+            "absent values (Lazar et al. 2016)."
+        )
+        done.table = steps.recorded(table, sentence)
+
+
+def _choose_genes(done: Prepared, genes: Any, fdr: float | None) -> None:
+    if fdr is None and (done.interaction or done.period is not None):
+        fdr = linear_models.FDR
+    done.apply("fdr" if genes is None else "genes", lambda _: done.chosen_genes(genes, fdr))
 
 
 def _usual_method(table: Table, kind: str | None) -> str:

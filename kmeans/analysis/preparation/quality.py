@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import compress
 
 import numpy as np
 
@@ -12,10 +11,11 @@ from kmeans.analysis.preparation import steps
 from kmeans.analysis.preparation.linear_models import Batch, changing, design_of, remove_batch
 from kmeans.analysis.preparation.moments import unit_scaled
 from kmeans.analysis.preparation.samples import factors, group_labels, group_names
+from kmeans.analysis.preparation.time_courses import sample_times
 from kmeans.formats.tables.conversion import TableLike, as_table
 from kmeans.formats.tables.table import Table
-from kmeans.provided.arrays import Floats
-from kmeans.provided.errors import InputError, plural, some
+from kmeans.provided.arrays import Bools, Floats
+from kmeans.provided.errors import InputError
 
 MIN_DEPTH = 0.05
 MAX_ISOLATION = 2.5  # times the usual distance between a sample and its nearest
@@ -69,25 +69,19 @@ def suspect_samples(
 def missed_changes(
     table: Table, kept: Sequence[str], group: str, by: str | None, batch: Sequence[str], fdr: float
 ) -> Iterator[str]:
-    """A sentence for each reason why more genes may change than `changing` has kept."""
+    """A sentence for each unused factor that hides many of the changes from `changing`."""
     unused = [key for key in factors(table) if key not in (group, by, *batch)]
     for key in unused[:MAX_BATCHES_TRIED]:
         with suppress(InputError):  # it is confounded with the groups
             count = len(changing(table, group, by, [*batch, key], fdr).names)
+            batches = (
+                f"both it and {' and '.join(batch)} as batches" if batch else "it as the batch"
+            )
             if count > 1.5 * len(kept) + 10:
                 yield (
-                    f"The samples also differ by {key}, which was counted as noise. With it as "
-                    f"the batch, {count:,} genes change rather than {len(kept):,}."
+                    f"The samples also differ by {key}, which was counted as noise. With "
+                    f"{batches}, {count:,} genes change rather than {len(kept):,}."
                 )
-    labels, is_measured = group_labels(table, group, by), ~np.isnan(table.values)
-    replicated = np.flatnonzero(np.bincount(labels) > 1)
-    shares = np.array([is_measured[:, labels == label].mean(axis=1) for label in replicated])
-    is_on_and_off = np.atleast_1d((shares == 0).any(axis=0) & (shares == 1).any(axis=0))
-    if names := sorted({*compress(table.names, is_on_and_off)} - {*kept}):
-        yield (
-            "The test cannot see a change from missing in all of one group to measured in all of "
-            f"another, and left out {plural(len(names), 'such gene')}: {some(names, 10)}."
-        )
 
 
 def _failed(table: Table, group: str | None, by: str | None) -> dict[str, str]:
@@ -125,6 +119,7 @@ def _swapped(table: Table, group: str, by: str | None) -> dict[str, str]:
         # The centre of a small group is noisy, and so is further from any sample.
         others = np.square(profiles[column] - centres).sum(axis=1) / (1 + 1 / sizes)
         others[labels[column]] = np.inf
+        others[labels[_at_neighbouring_times(table, column, group, by)]] = np.inf
         if others.min() < MAX_SWAPPED_RATIO * own / (1 + 1 / mates.sum()):
             name, other = table.conditions[column], names[int(np.argmax(labels == others.argmin()))]
             found[name] = (
@@ -132,6 +127,16 @@ def _swapped(table: Table, group: str, by: str | None) -> dict[str, str]:
                 f"like the {other} samples."
             )
     return found
+
+
+def _at_neighbouring_times(table: Table, column: int, group: str, by: str | None) -> Bools:
+    """The samples of the times before and after. A response may be early or late in one animal."""
+    for key in filter(None, [group, by]):
+        if (times := sample_times(table, key)) is not None:
+            distinct, steps_in_time = np.unique(times, return_inverse=True)
+            if len(distinct) > 2:
+                return np.asarray(np.abs(steps_in_time - steps_in_time[column]) == 1)
+    return np.zeros(len(table.conditions), bool)
 
 
 def _profiles(table: Table) -> Floats:

@@ -13,6 +13,7 @@ from kmeans.analysis.preparation.levels import ordered_levels
 from kmeans.analysis.preparation.moments import row_means
 from kmeans.formats.sample_sheets import SheetLike, load_sheet, read_sample_sheet, sample_name
 from kmeans.formats.tables.conversion import TableLike, as_table
+from kmeans.formats.tables.sample_labels import sample_labels
 from kmeans.formats.tables.table import RowNumbers, Table
 from kmeans.formats.warning import warn
 from kmeans.provided.arrays import Floats, Ints
@@ -233,7 +234,7 @@ def _ranks(cells: Sequence[str], first: Sequence[str]) -> list[int]:
 
 
 def _without_replicate_numbers(table: Table) -> Sequence[str]:
-    titles = table.annotations.get("title", table.conditions)
+    titles = table.annotations.get("title") or sample_labels(table)
     stems = [_REPLICATE.sub("", sample_name(title)) or title for title in titles]
     return stems if len(set(titles)) == len(titles) and len(set(stems)) > 1 else titles
 

@@ -22,6 +22,7 @@ from kmeans.provided.arrays import Bools, Ints
 from kmeans.provided.errors import InputError, some
 
 Z_SCORED = "Each gene was scaled to mean 0 and standard deviation 1."
+AVERAGED = "Replicates were averaged for clustering."
 GIVEN_AS_Z_SCORES = "The values were taken to be z-scores."
 
 

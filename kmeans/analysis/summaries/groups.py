@@ -2,23 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from kmeans.analysis.preparation.levels import quantities
 from kmeans.provided.arrays import Floats, Ints
 from kmeans.provided.errors import InputError, some
 
 MAX_DEFAULT_FACTORS = 5
 MAX_LEVELS = 12  # that colours and markers can tell apart
-# A bare number, or a time or dose such as `t:10`, `day 3` or `15 min`; never `sample 8`.
-_QUANTITY = re.compile(
-    r"((?:t|time|d|day|hour|week)[ _:=]?)?(-?\d{1,15}(?:[.,]\d+)?)"
-    r"([ _]?(?:s|sec|m|mins?|minutes|h|hrs?|hours|hpf|d|days|weeks|[mnuµ]m|%))?",
-    re.IGNORECASE,
-)
 
 
 class Factor(NamedTuple):
@@ -88,11 +82,3 @@ def group_means(values: Floats, group: Factor | None, by: Factor | None) -> Floa
     counts = members.sum(axis=0)
     means: Floats = values @ members / np.where(counts > 0, counts, np.nan)
     return means.reshape(len(values), lines, len(group.levels))
-
-
-def quantities(names: Sequence[str]) -> Floats | None:
-    """The names' numbers, if all are times or doses in one unit."""
-    matches = [match for name in names if (match := _QUANTITY.fullmatch(name.strip()))]
-    if len(matches) < len(names) or len({match.group(1, 3) for match in matches}) != 1:
-        return None
-    return np.array([float(match[2].replace(",", ".")) for match in matches])

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from kmeans.analysis.validation import resampling
+from kmeans.analysis.validation import cross_validation, resampling
 from kmeans.analysis.validation.silhouettes import silhouettes_against
 from kmeans.analysis.validation.structure import (
     DEFAULT_KS,
@@ -23,9 +23,11 @@ from kmeans.engine.points import Points
 from kmeans.engine.progress import Progress, silent
 from kmeans.engine.runs import Run, RunOptions, best_run
 from kmeans.formats.results.tsv import format_tsv
+from kmeans.provided.arrays import Floats, Ints
 from kmeans.provided.errors import InputError
 
 SPLITS = 3  # each gives two test halves
+MIN_HELD_OUT = 0.05  # a smaller share of the variance is what choosing the genes by a test leaves
 
 
 class ElbowPoint(NamedTuple):
@@ -52,6 +54,12 @@ class KChoice:
     metric: str
     noun: str  # what the rows are: "gene" or "sample"
     notes: list[str]  # sentences on what was left out
+    held_out: dict[int, float] = field(default_factory=dict)  # by K; see `held_out_variance`
+
+    @property
+    def is_replicated(self) -> bool:
+        """Whether replicates decide K, which they do if any clusters hold up in them."""
+        return max(self.held_out.values(), default=0) >= MIN_HELD_OUT
 
     @property
     def structure(self) -> StructureKind:
@@ -65,7 +73,12 @@ class KChoice:
 
     @property
     def useful_k(self) -> int:
-        """The K to run: the least that separates the clusters, or else one that is reproducible."""
+        """The K to run: the finest that replicates support, if there are any.
+
+        Otherwise it is the least that separates the clusters, or else one that is reproducible.
+        """
+        if self.is_replicated:
+            return max(cross_validation.least_sufficient_k(self.held_out), self.k or 1)
         if self.k:
             return self.evidence.first_k
         strengths = {score.k: score.prediction_strength for score in self.scores if score.k > 1}
@@ -81,8 +94,18 @@ class KChoice:
     def verdict(self) -> Verdict:
         """The conclusion and the advice, in sentences."""
         headline, detail = structure_verdict(self.evidence, self.noun)
+        recommended = f"Recommended K = {self.useful_k}."
+        if self.is_replicated:
+            return Verdict(recommended, self._support_in_replicates)
+        if self.k and self.useful_k > self.k:
+            return Verdict(
+                recommended,
+                f"That is the least K at which k-means cuts along every gap. The gaps lie between "
+                f"{self.k} groups of {self.noun}s, so some neighbouring clusters shade into "
+                "each other.",
+            )
         if self.k:
-            return Verdict(f"Recommended K = {self.useful_k}.", f"{headline} {detail}")
+            return Verdict(recommended, f"{headline} {detail}")
         if self.structure == "continuum":
             strength = next(s.prediction_strength for s in self.scores if s.k == self.useful_k)
             which = "finest reproducible" if strength > STRONG else "most reproducible"
@@ -90,8 +113,31 @@ class KChoice:
         return Verdict(headline, detail)
 
     @property
+    def _support_in_replicates(self) -> str:
+        share, best = self.held_out[self.useful_k], max(self.held_out.values())
+        what = "variance" if self.metric == "euclidean" else "variance in shape"
+        borders = (
+            "There is a gap between every two."
+            if self.k == self.useful_k
+            else "Neighbouring clusters may shade into each other."
+        )
+        return (
+            f"Made from some replicates, that many clusters explain {share:.0%} of the others' "
+            f"{what}; no K up to {max(self.held_out)} explains over {best:.0%}. {borders}"
+        )
+
+    @property
     def method(self) -> str:
         """Sentences for a paper's methods."""
+        if self.is_replicated:
+            return (
+                f"K was chosen by cross-validation: for each K from {min(self.held_out)} to "
+                f"{max(self.held_out)}, the group means of some replicates were clustered, and the "
+                "share of the other replicates' variance that lay between those clusters was "
+                f"averaged over the folds. K = {self.useful_k} was the least that reached "
+                f"{cross_validation.ENOUGH:.0%} of the highest share, and was no less than the "
+                "number of groups with gaps between them."
+            )
         text = (
             f"To choose K, the best of {RESTARTS} k-means++ runs under {METRIC_NAMES[self.metric]} "
             f"distance was found for each K from {self.scores[0].k} to {self.scores[-1].k} on "
@@ -107,9 +153,19 @@ class KChoice:
 
     def table(self) -> str:
         """The scores as the text of a TSV file."""
-        recommended = self.k and self.useful_k
-        rows = ([*score, "yes" if score.k == recommended else "no"] for score in self.scores)
-        return format_tsv([*KScore._fields, "recommended"], rows)
+        recommended = (self.k or self.is_replicated) and self.useful_k
+        header = [*KScore._fields, "recommended"]
+        rows = [[*score, "yes" if score.k == recommended else "no"] for score in self.scores]
+        if self.held_out:
+            header.append("held_out_variance")
+            rows = [[*row, self.held_out[score.k]] for row, score in zip(rows, self.scores)]
+        return format_tsv(header, rows)
+
+    def with_replicates(self, values: Floats, groups: Ints, seed: int) -> KChoice:
+        """This choice among the groups' means, judged by the samples that they come from."""
+        ks = [score.k for score in self.scores]
+        shares = cross_validation.held_out_variance(values, groups, self.metric, ks, seed)
+        return replace(self, held_out=shares)
 
     def __repr__(self) -> str:
         return str(self.verdict)

@@ -96,6 +96,11 @@ class Survey:
         return cloud / (max(usual, 1e-100 * max_abs(cloud)) or 1)
 
 
+def is_noise(values: Floats, metric: str) -> bool:
+    """Whether the columns vary independently, beyond any pattern that all the rows share."""
+    return Survey(values, metric, seed=0).structure().kind == "no structure"
+
+
 def _is_reliable(groups: int, groups_at_k: dict[int, int]) -> bool:
     """Whether K = `groups` separates that many, or a third of the finer cuts do.
 

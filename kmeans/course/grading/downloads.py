@@ -156,7 +156,7 @@ class Download:
         for sender in sorted(attempts, key=lambda each: (each.is_late, str(each.time))):
             work = make_submission(_attempt_name(sender), attempts[sender], self._package)
             if work.has_work:
-                work = earlier[sender.id] = _completed(work, earlier.get(sender.id))
+                work = earlier[sender.id] = with_earlier_files(work, earlier.get(sender.id))
             time = sender.time or self._commit_time(attempts[sender])
             order = time.timestamp() if time else numbers[sender]
             yield Upload(work, sender._replace(time=time), order)
@@ -183,7 +183,7 @@ def _attempt_name(sender: Sender) -> str:
     return without_archive_suffix(f"{sender.label}{'_LATE' if sender.is_late else ''}{account}")
 
 
-def _completed(later: Submission, earlier: Submission | None) -> Submission:
+def with_earlier_files(later: Submission, earlier: Submission | None) -> Submission:
     """An attempt that replaces only some of the source files keeps the others."""
     if not (earlier and earlier.sources.keys() - later.sources.keys()):
         return later

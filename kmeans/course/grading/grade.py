@@ -23,7 +23,7 @@ from kmeans.course.grading.downloads import Download, Upload
 from kmeans.course.grading.gradebook import Gradebook
 from kmeans.course.grading.marks import apply_edits, read_edits
 from kmeans.course.grading.owners import Owners, find_owners
-from kmeans.course.grading.roster import Roster, read_roster
+from kmeans.course.grading.roster import CLASSROOMS, Roster, read_roster
 from kmeans.course.grading.rows import Row, add_up
 from kmeans.course.grading.rubric import Rubric, format_rubric, load_rubric
 from kmeans.course.grading.scoring import Grader, OtherKitError, Score
@@ -115,6 +115,7 @@ def grade_class(
         column = export.grade_column(listed, column, files) if listed.system else ""
         assignment, tables = assignment_for(files, data, Path(staging))
         download = _download(source, files, listed, assignment)
+        download.uploads = folder.continued(download.uploads)
         if not kept_rubric.exists():
             outputs.write(kept_rubric, format_rubric(rules))
         with Grader(assignment, rules, user) as grader:
@@ -145,10 +146,15 @@ class _ResultsFolder:
         files = [*path.glob("marks*.json"), *marks]
         self._edits = [edit for file in files for edit in read_edits(file)]
         self._history = History.read(path / HISTORY_NAME)
+        if not roster.people and any(a.sender.system in CLASSROOMS for a in self._history.attempts):
+            raise InputError(f"only its roster tells whose the clones in {path} are; give `roster`")
         self._book = Gradebook(path / "grades.csv", rubric)  # so that a fault shows before the wait
         self.rows: list[Row] = []
         self.warnings: list[str] = []
         self.changes: list[str] = []
+
+    def continued(self, uploads: Sequence[Upload]) -> list[Upload]:
+        return regrading.continued(uploads, self._history, self._book, self._roster)
 
     def update(
         self, grader: Grader, download: Download, scores: Sequence[Score], collector: Collector

@@ -34,7 +34,9 @@ def apply_edits(edits: Sequence[Edit], rows: Sequence[Row], history: History) ->
 
     An edit is applied once, so a mark that is later changed in grades.csv stays changed.
     """
-    row_of = {row.student.login: row for row in rows if not row.is_leftover}
+    # Work that had no owner when it was marked went by its own name.
+    row_of = {attempt.work.name: row for row in rows for attempt in row.student.attempts}
+    row_of |= {row.student.login: row for row in rows if not row.is_leftover}
     warnings = []
     for login, column, was, text, time in sorted(edits, key=lambda edit: edit.time):
         last_time, last_text = history.imported.get(login, {}).get(column, (0, was))

@@ -28,10 +28,13 @@ def read_lines(
         return gather_lines(text_pieces(file, source, encoding, MAX_BYTES), source), None
 
 
-def read_cells(path: str | os.PathLike[str]) -> list[list[str]]:
-    """The rows that hold anything, of a small table of words such as a sample sheet."""
+def read_cells(path: str | os.PathLike[str], comments: str = "") -> list[list[str]]:
+    """The rows that hold anything, of a small table of words such as a sample sheet.
+
+    Lines that start with one of the letters in `comments` are left out.
+    """
     lines, sheet = read_lines(path, None, None)
-    texts = [text for _, text in lines.rows()]
+    texts = [text for _, text in lines.rows() if text[0] not in comments]
     if not texts:
         raise InputError(f"{lines.source} is empty")
 

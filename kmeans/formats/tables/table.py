@@ -112,6 +112,13 @@ class Table:
             annotations=_subset(self.annotations, kept.tolist()),
         )
 
+    def to_frame(self) -> Any:
+        """A pandas DataFrame with a copy of the values, indexed by name."""
+        import pandas
+
+        index = pandas.Index(list(self.names), name=self.row_noun)
+        return pandas.DataFrame(self.values, index, list(self.conditions), copy=True)
+
     def locate(self, row: int, column: int) -> str:
         """Where a cell is, for a message."""
         place = (

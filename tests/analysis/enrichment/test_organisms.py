@@ -150,3 +150,13 @@ def test_the_tables_own_symbol_outranks_a_synonym():
 def test_real_proteins_are_found_by_their_symbols(reference):
     clusters = named_clusters(read_table(reference / "studies" / "fragpipe_human.tsv.gz"))
     assert len(set(match_genes(HUMAN.index, clusters).values())) > 5000
+
+
+def test_refseq_transcripts_are_human_genes():
+    names = {
+        "NM_000546.6": "TP53",
+        "NM_002046": "GAPDH",
+        "NM_001101.5": "ACTB",
+        "NR_001564": "XIST",
+    }
+    assert gene_symbols(list(names)) == names

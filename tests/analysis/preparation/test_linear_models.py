@@ -20,6 +20,14 @@ test <- function(design) {
 }
 save <- function(x, name) write.table(x, name, row.names = FALSE, col.names = FALSE, na = "nan")
 save(test(model.matrix(~day)), "plain"); save(test(model.matrix(~day + donor)), "paired")
+strain <- factor(donor == "d1"); angle <- 2 * pi * as.numeric(sub("Day", "", day)) / 14
+last <- function(design, count) {
+  fit <- limma::eBayes(limma::lmFit(y, design), trend = TRUE)
+  terms <- ncol(design) - count + seq_len(count)
+  limma::topTable(fit, terms, Inf, sort.by = "none")[c("F", "P.Value", "adj.P.Val")]
+}
+save(last(model.matrix(~day * strain), 4), "interaction")
+save(last(model.matrix(~cos(angle) + sin(angle)), 2), "period")
 save(limma::removeBatchEffect(y, donor, design = model.matrix(~day)), "removed")
 save(limma::normalizeQuantiles(y), "quantiles")
 """
@@ -50,8 +58,12 @@ def test_results_equal_limmas(tmp_path, has_gaps):
     assert status == 0
     # For a gene with gaps, limma's F borrows the complete genes' correlations; ours is exact.
     rows = ~np.isnan(table.values).any(axis=1)
-    for name, batch in {"plain": None, "paired": "donor"}.items():
-        ours = np.transpose(moderated_f_test(table, "day", batch=batch))
+    table.annotations["strain"] = [str(donor == "d1") for donor in table.annotations["donor"]]
+    models = {"plain": {}, "paired": {"batch": "donor"}, "period": {"period": 14}}
+    if not has_gaps:  # which would empty a cell of the design
+        models["interaction"] = {"by": "strain", "interaction": True}
+    for name, model in models.items():
+        ours = np.transpose(moderated_f_test(table, "day", **model))
         columns = slice(2 if has_gaps else 3)
         theirs = np.loadtxt(tmp_path / name)
         np.testing.assert_allclose(ours[rows, columns], theirs[rows, columns], rtol=1e-6)
