@@ -45,6 +45,14 @@ class Interpretation:
         chosen = {SETS_APART: share + more, RICH_IN: rich}
         return {heading: terms for heading, terms in chosen.items() if terms}
 
+    @property
+    def cluster_count(self) -> int:
+        return len(self._significant)
+
+    def significant(self, label: int) -> dict[str, list[EnrichedTerm]]:
+        """Every significant term of cluster `label` (from 0), by heading."""
+        return self._significant[label]
+
     def table(self) -> tuple[list[str], list[list[object]]]:
         """The header and the rows of every significant term, cluster by cluster."""
         rows = [

@@ -9,6 +9,7 @@ import numpy as np
 from kmeans.analysis.preparation.samples import average
 from kmeans.engine.clustering import Clustering, as_clustering
 from kmeans.formats.tables.table import Table
+from kmeans.provided.arrays import Ints
 
 
 def ordered_by_peak(result: Clustering, group: str | None = None) -> Clustering:
@@ -32,3 +33,13 @@ def centroid_profiles(result: Clustering, group: str | None, by: str | None = No
     """A row for each cluster, and a column for each group, or else for each condition."""
     centroids = replace(result.table, names=result.names, values=result.centroids)
     return average(centroids, group, by) if group else centroids
+
+
+def strongest_genes(result: Clustering, label: int) -> Ints:
+    """A cluster's rows of `result.data`, by how far each goes along its pattern.
+
+    Unlike a correlation, that is small for a probe which only wavers at an array's floor.
+    """
+    rows, centroid = result.members[label], np.nan_to_num(result.centroids[label])
+    strengths = result.data.values[rows] @ (centroid - centroid.mean())
+    return np.asarray(rows[np.argsort(-strengths, kind="stable")])

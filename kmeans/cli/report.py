@@ -12,6 +12,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import re
 import shlex
 from collections.abc import Mapping
 from functools import partial
@@ -26,7 +27,6 @@ from kmeans.formats.results.clusters import parse_standard_name
 from kmeans.formats.samples import sample_for
 from kmeans.provided.errors import InputError, plural
 from kmeans.report.findings import explain
-from kmeans.report.provenance import maker_of
 
 PROGRAM = "python -m kmeans report"
 
@@ -49,7 +49,9 @@ def _add_clustering_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    stem = f"{saving.stem(args.name, args.file)}_{args.metric}_{args.k}"
+    # The report of a tree's listing must not replace that of k-means.
+    kind = re.search(r"_(tree|soft)(?=_[a-z-]+_\d+\.txt$)", args.listing or "")
+    stem = f"{saving.stem(args.name, args.file)}{kind[0] if kind else ''}_{args.metric}_{args.k}"
     with saving.outputs_for(args, args.listing, args.samples, *gene_sets.paths(args)) as outputs:
         outputs.check(f"{stem}.html")
         outputs.write(f"{stem}.html", _page(args, stem).encode(errors="backslashreplace"))
@@ -78,7 +80,7 @@ def _page(args: argparse.Namespace, stem: str) -> str:
     if (judged := found.result.data).missing_rule != args.missing:
         left_out = plural(len(judged.unclustered), "gene")
         console.say(f"following the listing instead: nothing is filled in, and {left_out} left out")
-    if maker_of(found.result) == "listing":
+    if found.result.method == "listing":
         console.say(
             f"note: the page has no rounds to watch; if k-means made {args.listing}, "
             "add the options that it had"

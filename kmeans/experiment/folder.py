@@ -8,13 +8,14 @@ from typing import Any
 
 import kmeans
 from kmeans.analysis.enrichment.sources import GeneSetsLike
-from kmeans.analysis.preparation.linear_models import Batch
+from kmeans.analysis.preparation.linear_models import FDR, Batch
 from kmeans.analysis.preparation.pipeline import prepare
 from kmeans.analysis.preparation.symbols import with_symbols
 from kmeans.engine.clustering import Clustering
 from kmeans.experiment.methods import methods, references
 from kmeans.experiment.result import Analysis
 from kmeans.experiment.statistics import Columns
+from kmeans.experiment.study import study_of
 from kmeans.experiment.tables import LEGEND, result_tables
 from kmeans.experiment.workflow import RESTARTS, Choices, analyze_prepared
 from kmeans.figures.layout import Size
@@ -29,7 +30,8 @@ from kmeans.formats.sample_sheets import SheetLike
 from kmeans.formats.tables.conversion import TableLike, as_table
 from kmeans.provided.listing import format_listing
 from kmeans.report.findings import explain
-from kmeans.report.page import report
+from kmeans.report.page import report, report_without_clusters
+from kmeans.report.study import Study
 
 SHOWN_MARKERS = 12
 SHEETS = {
@@ -150,21 +152,27 @@ def analyze(
         )
         prepared.interaction, prepared.period = interaction, period
         found = analyze_prepared(prepared, choices)
-        paragraph = found.methods = methods(found, f"gene-kmeans {kmeans.__version__}")
+        found.methods = methods(found, f"gene-kmeans {kmeans.__version__}")
         if output is not None:
             view = ViewOptions(bars=bars, mark=mark, shapes=shapes, unit=unit)
-            files = _cluster_files(found, paragraph, command, size, view)
-            for name, content in (files | _table_files(found, paragraph, command)).items():
+            tables = result_tables(found)
+            study = study_of(found, tables["all_genes"], FDR if fdr is None else fdr)
+            files = _cluster_files(found, study, command, size, view)
+            for name, content in (files | _table_files(found, tables, command)).items():
                 outputs.write(folder + name, content)
     return found
 
 
 def _cluster_files(
-    found: Analysis, paragraph: str, command: str, size: Size, given: ViewOptions
+    found: Analysis, study: Study, command: str, size: Size, given: ViewOptions
 ) -> dict[str, str | bytes]:
     result = found.clustering
     if result is None:
-        return {}
+        remarks, source = found.prepared.cautions, found.chosen.source
+        page = report_without_clusters(
+            study, source, found.verdict, remarks, found.methods, command
+        )
+        return {"report.html": page}
     view = _view_options(found, result, given)
     markers = None
     if result.table.row_noun == "sample":
@@ -176,7 +184,8 @@ def _cluster_files(
         interpretation=terms,
         markers=markers,
         descriptions=found.shapes(),
-        methods=paragraph,
+        study=study,
+        methods=found.methods,
         remarks=[*found.prepared.cautions, *found.agreements],
         command=command,
         **view,
@@ -220,14 +229,15 @@ def _clustered_marks(found: Analysis, mark: Iterable[str]) -> list[str]:
     return [name for name in wanted if name not in absent]
 
 
-def _table_files(found: Analysis, paragraph: str, command: str) -> dict[str, str | bytes]:
-    tables = result_tables(found)
+def _table_files(
+    found: Analysis, tables: dict[str, Columns], command: str
+) -> dict[str, str | bytes]:
     sections = {
-        "Methods": [paragraph],
+        "Methods": [found.methods],
         "Conclusions": [*filter(None, [found.verdict]), *found.agreements],
         "Cautions": found.prepared.cautions,
         "Command": [command] if command else [],
-        "References": references(paragraph),
+        "References": references(found.methods),
     }
     files: dict[str, str | bytes] = {}
     for name, columns in tables.items():

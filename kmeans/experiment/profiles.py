@@ -10,7 +10,6 @@ import numpy as np
 from kmeans.analysis.preparation.moments import row_means
 from kmeans.analysis.preparation.pipeline import Prepared
 from kmeans.analysis.preparation.samples import group_labels, members_of_groups, merged
-from kmeans.analysis.preparation.steps import AVERAGED
 from kmeans.analysis.preparation.time_courses import required_times
 from kmeans.analysis.validation.choice_of_k import KChoice, choose_k
 from kmeans.analysis.validation.cross_validation import has_enough_replicates
@@ -60,7 +59,7 @@ class Profiles:
         return merged(
             table,
             members,
-            AVERAGED,
+            "Replicates were averaged for clustering.",
             values=np.column_stack([row_means(table.values[:, columns]) for columns in members]),
             conditions=[table.conditions[columns[0]] for columns in members],
         )

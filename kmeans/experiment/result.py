@@ -6,11 +6,9 @@ from dataclasses import dataclass, field
 from html import escape
 from typing import Any
 
-import numpy as np
-
 from kmeans.analysis.interpretation import Interpretation
 from kmeans.analysis.markers import Marker
-from kmeans.analysis.peaks import centroid_profiles
+from kmeans.analysis.peaks import centroid_profiles, strongest_genes
 from kmeans.analysis.preparation.pipeline import Prepared
 from kmeans.analysis.preparation.samples import possible_groups
 from kmeans.analysis.shapes import describe_shapes
@@ -136,10 +134,11 @@ class Analysis:
         if self.markers:
             table, rows = self.prepared.table, [marker.row for marker in self.markers[label]]
         else:
-            data, members = self.clustering.data, self.clustering.members[label]
-            centroid = self.clustering.centroids[label]
-            strengths = data.values[members] @ (centroid - centroid.mean())
-            table, rows = data.table, data.table_rows[members[np.argsort(-strengths)]].tolist()
+            data = self.clustering.data
+            table, rows = (
+                data.table,
+                data.table_rows[strongest_genes(self.clustering, label)].tolist(),
+            )
         symbols = table.descriptions or table.names
         return [symbols[row] or table.names[row] for row in rows[:count]]
 

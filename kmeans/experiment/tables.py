@@ -40,7 +40,7 @@ LEGEND = {
 def result_tables(found: Analysis) -> dict[str, Columns]:
     """By name: "clusters", "genes", "terms", "samples" and "all_genes", as far as there are any."""
     result, statistics = found.clustering, gene_statistics(found.prepared)
-    tables = {"samples": _samples(found), "all_genes": statistics}
+    tables = {"samples": sample_table(found), "all_genes": statistics}
     if result is None:
         return tables
     placed = _placed(found.run or result)
@@ -92,7 +92,7 @@ def _marker_table(found: Analysis, result: Clustering) -> Columns:
     return _with_values(columns, table)
 
 
-def _samples(found: Analysis) -> Columns:
+def sample_table(found: Analysis) -> Columns:
     table = found.prepared.measured
     totals = list(map(round, np.nansum(table.values, axis=0).tolist()))
     columns: Columns = {"sample": table.conditions, "total": totals}

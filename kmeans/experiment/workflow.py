@@ -308,7 +308,9 @@ def _explain_samples(
     found: Analysis, result: Clustering, average: bool, gene_sets: GeneSetsLike, seed: int
 ) -> None:
     table, group = found.prepared.table, found.prepared.group
-    known = [group] if group else samples.possible_groups(table)
+    # The clustered rows may be means, which keep only the annotations that replicates share.
+    keys = dict.fromkeys([*filter(None, [group]), *samples.possible_groups(table)])
+    known = [key for key in keys if key in result.table.row_annotations]
     found.agreements = [class_agreement(result, key) for key in known]
     if average and group:
         table = samples.average(table, group, found.prepared.by)

@@ -29,6 +29,7 @@ from kmeans.report import provenance
 MAX_EXACT_COST = 6e10  # genes squared x (conditions + 50): about two seconds
 REFERENCE_GENES, MIN_REFERENCES = 2000, 50  # for estimated silhouettes: in all, and in a cluster
 CURVE_POINTS = 100
+SAME_CLUSTERS = 0.9  # as an adjusted Rand index
 MUCH_LOWER = 0.9  # as a share of the objective
 
 # Words a way to run k-means, given the arguments of `find_clusters` that follow K and the metric.
@@ -128,7 +129,7 @@ def explain(
         remarks,
         provenance.reading(result),
         list(result.table.preparation),
-        provenance.method(result),
+        provenance.method(given, result),
         silhouettes,
         elbow,
         overlap,
@@ -205,13 +206,17 @@ def _elbow(
         f" on {len(points):,} {noun}s taken at random" if len(points) < len(result.data) else ""
     )
     detail = (
-        f"The curve is the best of {RESTARTS} fresh runs at each K{sample}, and bends sharply at a "
-        "natural one. The ring is this clustering"
+        f"The curve is the best of {RESTARTS} fresh runs at each K{sample}; a natural K would show "
+        "as a sharp bend. The ring is this clustering"
     )
     detail += f": the best run's objective is {excess:.0%} lower." if excess > 0.02 else "."
     headline = verdicts.k_verdict(k, separation.structure).headline
     if k >= separation.structure.groups > len(separation.groups) > 0:
-        headline += " But this clustering does not follow all the gaps between them."
+        groups = separation.structure.groups
+        headline = (
+            f"{'K is right, but this run is bad' if k == groups else 'No'}: the data show {groups} "
+            "separate clusters, and this clustering merges some of them."
+        )
     distances = [float(survey.best[each].distances.mean()) for each in ks]
     caption = Caption(f"Is {k} the right number?", headline, detail)
     return Elbow(ks, distances, k, float(own.mean())), caption, excess
@@ -220,25 +225,34 @@ def _elbow(
 def _overlap(
     result: Clustering, k: int, survey: Survey, seed: int
 ) -> tuple[Overlap | None, Caption]:
-    """Best runs are compared with best runs, so that no start's luck is put down to the metric."""
+    """These clusters against the best run under another metric."""
     question, noun = "Does another metric agree?", result.table.row_noun
     if result.data.values.shape[1] < 2:
         return None, Caption(question, "The other metrics need more than one column.")
     other = "spearman" if result.metric == "euclidean" else "euclidean"
     options, best = RunOptions("plus-plus", seed + 1, RESTARTS), survey.best[k].labels
-    theirs = best_run(Points(survey.points.values, other), k, options).labels
+    values, ours = result.data.values, result.gene_labels[survey.rows]
+    if other == "euclidean":  # shapes ignore each row's level, and `analyze` would remove it too
+        values = values - values.mean(axis=1, keepdims=True)
+    theirs = best_run(Points(values[survey.rows], other), k, options).labels
     again = best_run(survey.points, k, options).labels
     headline, detail = verdicts.metric_verdict(
-        other, adjusted_rand_index(best, theirs), adjusted_rand_index(best, again)
+        other, adjusted_rand_index(ours, theirs), adjusted_rand_index(best, again)
     )
-    if (own := adjusted_rand_index(best, result.gene_labels[survey.rows])) < 0.9:
+    if other == "euclidean":
+        detail += f" Each {noun}'s mean was subtracted for that."
+    if (own := adjusted_rand_index(best, ours)) < min(
+        SAME_CLUSTERS, adjusted_rand_index(best, again) - 0.1
+    ):
+        if adjusted_rand_index(best, theirs) > SAME_CLUSTERS:
+            headline = "No: this run is at fault. The best runs under both metrics agree on others."
         detail += (
             f" These clusters agree with their own metric's best run at only {own:.2f}, so not "
             "every difference in the table is due to the metric."
         )
     if len(theirs) < len(result.data):
-        means = cluster_means(survey.points.values, theirs)
-        theirs = nearest_centroids(Points(result.data.values, other), means)
+        means = cluster_means(values[survey.rows], theirs)
+        theirs = nearest_centroids(Points(values, other), means)
     table = contingency(result.gene_labels, theirs, (result.k, k))
     order = np.lexsort((-table.max(axis=0), table.argmax(axis=0), ~table.any(axis=0)))
     detail += (

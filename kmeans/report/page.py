@@ -14,6 +14,7 @@ import jinja2
 import kmeans
 from kmeans.analysis.enrichment.sources import GeneSetsLike
 from kmeans.analysis.interpretation import Interpretation
+from kmeans.analysis.peaks import strongest_genes
 from kmeans.engine.clustering import as_clustering
 from kmeans.engine.progress import Progress, silent
 from kmeans.figures import legends
@@ -26,14 +27,19 @@ from kmeans.formats.outputs import Outputs, PathName
 from kmeans.provided.arrays import Floats
 from kmeans.provided.errors import InputError
 from kmeans.report.findings import Findings, Remark, explain
-from kmeans.report.payload import MAX_CENTROID_CELLS, Json, payload
+from kmeans.report.packing import Json
+from kmeans.report.payload import MAX_CENTROID_CELLS, payload, payload_without_clusters
+from kmeans.report.study import Study
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 MAX_CLUSTERS = 200
 # In the order that they are run. They share one scope.
-_SCRIPTS = "data chart cluster overview explore address search export watch trust main"
+_SCRIPTS = (
+    "data chart cluster overview explore address search genes lists samples export watch trust main"
+)
+_SCRIPTS_WITHOUT_CLUSTERS = "data chart search genes samples lookup"
 _LEADERS = 5
 
 
@@ -42,6 +48,7 @@ def report(
     path: PathName | None = None,
     *,
     findings: Findings | None = None,
+    study: Study | None = None,
     gene_sets: GeneSetsLike = None,
     interpretation: Interpretation | bool = True,
     markers: Markers | None = None,
@@ -60,6 +67,7 @@ def report(
         result: A Clustering, or a KMeans that has run.
         path: Where to write the page.
         findings: What `explain` has already found.
+        study: Every gene and sample of the experiment, as `analyze` gives them.
         gene_sets: The terms to test; by default those of the organism that the genes belong to.
         interpretation: What `interpret` has already found, or False for no terms or motifs.
         markers: For clusters of samples, each one's marker genes.
@@ -83,8 +91,10 @@ def report(
     title = os.path.basename(result.table.source)
     stem = stem or os.path.splitext(os.path.basename(path or title))[0]
 
-    script = "\n".join(['"use strict";', *(_read(f"{name}.js") for name in _SCRIPTS.split())])
-    page = _template().render(
+    page = _render(
+        "report",
+        _SCRIPTS,
+        study=study,
         view=view,
         found=findings,
         meaning=meaning,
@@ -95,18 +105,29 @@ def report(
         methods=methods,
         command=command,
         seed=seed,
-        version=kmeans.__version__,
-        payload=payload(view, findings, stem, seed),
-        style=_read("report.css"),
-        script=script,
-        # The page's policy lets only this script run, whatever a name might hold.
-        script_hash=f"sha256-{_base64(hashlib.sha256(script.encode()).digest())}",
+        payload=payload(view, findings, meaning, study, stem, seed),
     )
-    encoded = page.encode(errors="backslashreplace")  # a file's name may not be valid text
     if path is not None:
         with Outputs([result.table.source]) as outputs:
-            outputs.write(path, encoded)
-    return encoded.decode()
+            outputs.write(path, page)
+    return page
+
+
+def report_without_clusters(
+    study: Study, source: str, verdict: str, remarks: Sequence[str], methods: str, command: str
+) -> str:
+    """The page of an analysis that found nothing to cluster: its samples, and a gene search."""
+    return _render(
+        "no_clusters",
+        _SCRIPTS_WITHOUT_CLUSTERS,
+        study=study,
+        title=os.path.basename(source),
+        verdict=verdict,
+        remarks=list(map(Remark, remarks)),
+        methods=methods,
+        command=command,
+        payload=payload_without_clusters(study),
+    )
 
 
 def check_size(k: int, conditions: int) -> None:
@@ -123,18 +144,31 @@ def check_size(k: int, conditions: int) -> None:
         )
 
 
-def _template() -> jinja2.Template:
+def _render(template: str, scripts: str, **variables: object) -> str:
     environment = jinja2.Environment(
-        autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined
+        loader=jinja2.FunctionLoader(_read),
+        autoescape=True,
+        trim_blocks=True,
+        undefined=jinja2.StrictUndefined,
     )
     environment.filters.update(
         number="{:,}".format,
         count=counted,
         chance=chance,
+        cell=_cell,
         sentence=lambda text: text[:1].upper() + text[1:],
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    return environment.from_string(_read("report.html.jinja"))
+    script = "\n".join(['"use strict";', *(_read(f"{name}.js") for name in scripts.split())])
+    page = environment.get_template(f"{template}.html.jinja").render(
+        variables,
+        version=kmeans.__version__,
+        style=_read("report.css"),
+        script=script,
+        # The page's policy lets only this script run, whatever a name might hold.
+        script_hash=f"sha256-{_base64(hashlib.sha256(script.encode()).digest())}",
+    )
+    return page.encode(errors="backslashreplace").decode()  # a file's name may not be valid text
 
 
 def _band(
@@ -146,13 +180,20 @@ def _band(
         return [(view.data.names[row], view.label_of(row)) for row in rows]
 
     return {
-        "leaders": links(profile.rows[:_LEADERS].tolist()),
+        "leaders": links(strongest_genes(view.result, profile.label)[:_LEADERS].tolist()),
         "marked": links(list(legends.marks_in(view, profile))),
         "markers": markers[profile.label] if markers else [],
         "terms": meaning.leading(profile.label, TOP_TERMS) if meaning else {},
+        "term_count": sum(map(len, meaning.significant(profile.label).values())) if meaning else 0,
         "motif": motif,
         "logo": motif and _logo_address(motif.matrix),
     }
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.2f}"
+    return f"{value:,}" if isinstance(value, int) else str(value)
 
 
 def _logo_address(matrix: Floats) -> str:

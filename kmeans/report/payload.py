@@ -1,18 +1,15 @@
-"""What the report's scripts draw, as JSON. Large arrays are deflated, and travel as base64."""
+"""What the report's scripts draw, as JSON."""
 
 from __future__ import annotations
 
-import base64
-import json
 import math
-import zlib
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from matplotlib.colors import to_hex
-from numpy.typing import ArrayLike
 
+from kmeans.analysis.interpretation import Interpretation
+from kmeans.analysis.preparation.steps import CENTRED
 from kmeans.analysis.summaries.densities import box_quantiles
 from kmeans.analysis.summaries.groups import Factor
 from kmeans.analysis.summaries.projections import condition_titles, project
@@ -27,15 +24,24 @@ from kmeans.figures.view import ClusterView
 from kmeans.formats.results.tsv import as_text, format_tsv
 from kmeans.provided.arrays import Floats, Ints
 from kmeans.report.findings import Findings
+from kmeans.report.lists import study_arrays, study_facts, term_lists
+from kmeans.report.packing import Json, pack_floats, pack_integers, pack_json
+from kmeans.report.study import Study
 
-Json = dict[str, Any]
 MAX_DRAWN_GENES, MAX_DRAWN_CELLS = 100_000, 2_100_000
 MAX_CENTROID_CELLS = 500_000  # K x conditions, and that times the rounds that can be watched
 MAX_FRAMES = 400
 MAX_FOLLOWED = 6_500
 
 
-def payload(view: ClusterView, found: Findings, stem: str, seed: int) -> Json:
+def payload(
+    view: ClusterView,
+    found: Findings,
+    meaning: Interpretation | None,
+    study: Study | None,
+    stem: str,
+    seed: int,
+) -> Json:
     """The page numbers genes cluster by cluster, and then come those whose values it lacks."""
     data, profiles = view.data, view.profiles
     drawn = _drawn_rows(view)
@@ -51,7 +57,7 @@ def payload(view: ClusterView, found: Findings, stem: str, seed: int) -> Json:
             (names[row], view.common_names[row], number, None if math.isnan(fit) else fit)
             for row, fit in zip(rows.tolist(), fits[rows].round(4).tolist())
         ]
-        return _json(format_tsv([view.noun, "name", "cluster", "silhouette"], sorted(cells)))
+        return pack_json(format_tsv([view.noun, "name", "cluster", "silhouette"], sorted(cells)))
 
     counts = np.bincount(labels[drawn], minlength=len(profiles)).tolist()
     measured = view.in_order(data.values)
@@ -65,6 +71,8 @@ def payload(view: ClusterView, found: Findings, stem: str, seed: int) -> Json:
         "noun": view.noun,
         "unit": view.unit,
         "shapes": view.shapes,
+        "valueName": _value_name(view.result.table.preparation),
+        "study": study and study_facts(study),
         "conditions": _axis(view.conditions),
         "points": _axis(view.points),
         "group": view.group and _factor(view, view.group),
@@ -98,19 +106,41 @@ def payload(view: ClusterView, found: Findings, stem: str, seed: int) -> Json:
         "watch": watch,
         **_trust(found),
         "packed": {
-            "names": _json([names[row] for row in order.tolist()]),
-            "commonNames": _json([view.common_names[row] for row in order.tolist()]),
-            "labels": _small_integers(labels[order]),
-            "silhouettes": _floats(fits[order]),
-            "measured": _floats(measured[drawn]),
-            "missing": _small_integers(np.isnan(view.measured(drawn)) if view.has_missing else []),
-            "means": _floats([profile.mean for profile in profiles]),
-            "deviations": _floats([profile.deviation for profile in profiles]),
-            "boxes": _floats(boxes),
-            "followed": _json(np.argsort(order)[followed].tolist()),
+            "names": pack_json([names[row] for row in order.tolist()]),
+            "commonNames": pack_json([view.common_names[row] for row in order.tolist()]),
+            "labels": pack_integers(labels[order]),
+            "silhouettes": pack_floats(fits[order]),
+            "measured": pack_floats(measured[drawn]),
+            "missing": pack_integers(np.isnan(view.measured(drawn)) if view.has_missing else []),
+            "means": pack_floats([profile.mean for profile in profiles]),
+            "deviations": pack_floats([profile.deviation for profile in profiles]),
+            "boxes": pack_floats(boxes),
+            "followed": pack_json(np.argsort(order)[followed].tolist()),
             **watch_arrays,
+            "terms": pack_json(term_lists(meaning)),
+            **(study_arrays(study) if study else {}),
         },
     }
+
+
+def payload_without_clusters(study: Study) -> Json:
+    nothing = {"names": pack_json([]), "commonNames": pack_json([]), "labels": pack_integers([])}
+    return {
+        "noun": "gene",
+        "clusters": [],
+        "conditions": {"titles": []},
+        "points": {"titles": []},
+        "extraDigits": 0,
+        "study": study_facts(study),
+        "packed": nothing | study_arrays(study),
+    }
+
+
+def _value_name(preparation: Sequence[str]) -> str:
+    """What a cell is, if it is not simply the value that was given."""
+    if CENTRED in preparation:
+        return "difference from the gene's mean"
+    return "prepared value" if preparation else ""
 
 
 def _drawn_rows(view: ClusterView) -> Ints:
@@ -162,12 +192,12 @@ def _watch(view: ClusterView, followed: Ints) -> tuple[Json, Json]:
         "equalUnits": plane.equal_units,
     }
     arrays = {
-        "xs": _floats(points[:, 0]),
-        "ys": _floats(points[:, 1]),
-        "frameLabels": _small_integers([frame.labels for frame in frames]),
-        "centroids": _floats(view.centroid_curves(centroids)),
-        "centroidXs": _floats(places[:, 0]),
-        "centroidYs": _floats(places[:, 1]),
+        "xs": pack_floats(points[:, 0]),
+        "ys": pack_floats(points[:, 1]),
+        "frameLabels": pack_integers([frame.labels for frame in frames]),
+        "centroids": pack_floats(view.centroid_curves(centroids)),
+        "centroidXs": pack_floats(places[:, 0]),
+        "centroidYs": pack_floats(places[:, 1]),
     }
     return facts, arrays
 
@@ -180,6 +210,10 @@ def _trust(found: Findings) -> Json:
             "curves": [curve.round(3).tolist() for curve in fits.curves],
             "means": np.nan_to_num(fits.cluster_means).tolist(),
             "mean": fits.mean,
+            "extremes": [
+                [fits.values[rows].max(), fits.values[rows].min()] if len(rows) else [0, 0]
+                for rows in found.result.members
+            ],
         },
         "elbow": found.elbow._asdict(),
         "overlap": overlap
@@ -190,26 +224,3 @@ def _trust(found: Findings) -> Json:
             "theirs": METRIC_NAMES[overlap.metric],
         },
     }
-
-
-def _packed(kind: str, data: bytes) -> Json:
-    return {"type": kind, "bytes": base64.b64encode(zlib.compress(data, 3)).decode()}
-
-
-def _json(value: object) -> Json:
-    return _packed("json", json.dumps(value, separators=(",", ":")).encode())
-
-
-def _small_integers(values: ArrayLike) -> Json:
-    return _packed("int16", np.asarray(values).astype("<i2").tobytes())
-
-
-def _floats(values: ArrayLike) -> Json:
-    """In single precision if that changes no digit on show and no row's shape, or else double."""
-    doubles = np.asarray(values, dtype="<f8")
-    with np.errstate(over="ignore"):
-        singles = doubles.astype("<f4")
-    present = np.nan_to_num(doubles)
-    errors, spans = np.abs(np.nan_to_num(singles) - present).max(axis=-1), np.ptp(present, axis=-1)
-    is_enough = (errors <= np.minimum(1e-4 * np.where(spans, spans, np.ptp(present)), 0.001)).all()
-    return _packed(*("float32", singles.tobytes()) if is_enough else ("float64", doubles.tobytes()))

@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 import os
-import re
 from dataclasses import replace
 
 import numpy as np
 
-from kmeans.analysis.preparation.steps import AVERAGED
 from kmeans.analysis.validation.agreement import cocluster_index
 from kmeans.analysis.validation.verdicts import METRIC_NAMES
 from kmeans.engine.clustering import STOP_REASONS, Clustering
 from kmeans.engine.dataset import load_dataset
 from kmeans.engine.find import command_options, find_clusters
 from kmeans.engine.runs import RunOptions
+from kmeans.formats.tables.table import Table
 from kmeans.provided.errors import plural
 
 _METHODS = {"k-means": "k-means", "tree": "cutting a tree", "fuzzy c-means": "fuzzy c-means"}
-_STANDARD_NAME = re.compile(r"_(tree|soft)_[a-z-]+_\d+\.txt$", re.IGNORECASE)
 
 
 def traced(result: Clustering, options: RunOptions | None) -> Clustering:
@@ -34,7 +32,7 @@ def traced(result: Clustering, options: RunOptions | None) -> Clustering:
         dropped = load_dataset(table, "drop", result.metric)
         if np.array_equal(dropped.table_rows, rows):
             result = replace(result, data=dropped)
-    if maker_of(result) != "listing" or result.k > len(result.data):
+    if result.k > len(result.data):
         return result
     settings = options or command_options(result.metric)
     run = find_clusters(result.data, result.k, result.metric, **settings._asdict())
@@ -47,32 +45,32 @@ def traced(result: Clustering, options: RunOptions | None) -> Clustering:
     return replace(run, numbers=result.numbers, names=result.names)
 
 
-def maker_of(result: Clustering) -> str:
-    """The method, or for a listing the one that its name gives."""
-    if named := _STANDARD_NAME.search(_listing_name(result)):
-        return "tree" if named[1].lower() == "tree" else "fuzzy c-means"
-    return result.method
-
-
 def _listing_name(result: Clustering) -> str:
     return os.path.basename(str(result.parameters.get("listing", "")))
 
 
 def introduction(given: Clustering, result: Clustering) -> str:
     """`result` is `given`, traced."""
-    noun, maker, listing = result.table.row_noun, maker_of(result), _listing_name(given)
-    columns = plural(len(result.table.conditions), "gene" if noun == "sample" else "condition")
-    if AVERAGED in result.table.preparation:
-        columns = f"the means of {plural(len(result.table.conditions), 'group')}"
-    distance = f"{METRIC_NAMES[result.metric]} distance, across {columns}"
-    if maker in _METHODS:
-        text = f"Grouped by {_METHODS[maker]} on {distance}."
-        text += f" The clusters are those of {listing}." if listing else ""
+    noun, listing = result.table.row_noun, _listing_name(given)
+    distance = f"{METRIC_NAMES[result.metric]} distance, across {_columns(result.table)}"
+    if given.method in _METHODS:
+        text = f"Grouped by {_METHODS[given.method]} on {distance}."
     else:
         text = f"Grouped as in {listing or 'the labels given'}, and judged by {distance}."
+    if given.method != result.method:
+        text += " A run of k-means gives the same clusters."
     if left_out := len(result.data.unclustered):
         text += f" {left_out:,} other {noun}{' is' if left_out == 1 else 's are'} in no cluster."
     return text
+
+
+def _columns(table: Table) -> str:
+    count = len(table.conditions)
+    if table.row_noun == "sample":
+        return plural(count, "gene")
+    if any(step.startswith("Replicates") for step in table.preparation):
+        return f"the means of {plural(count, 'group')}"
+    return plural(count, "sample" if table.annotations or table.preparation else "condition")
 
 
 def reading(result: Clustering) -> list[str]:
@@ -92,12 +90,16 @@ def reading(result: Clustering) -> list[str]:
     return [note[:1].upper() + note[1:] for note in notes]
 
 
-def method(result: Clustering) -> list[str]:
-    """How the clusters were made, a line for each fact."""
-    maker, settings = maker_of(result), result.parameters
+def method(given: Clustering, result: Clustering) -> list[str]:
+    """How the clusters were made, a line for each fact. `result` is `given`, traced."""
+    maker, settings = given.method, result.parameters
     distance = f"K = {result.k}, {METRIC_NAMES[result.metric]} distance"
     lines = [f"{distance}, by {_METHODS[maker]}" if maker in _METHODS else distance]
+    if maker == "listing":
+        lines.append(f"Read from {_listing_name(given)}, which does not record how it was made")
     if result.method == "k-means":
+        if maker == "listing":
+            lines.append("This run of k-means gives the same clusters:")
         start = settings.get("init", "first")
         start = f"the first K {result.table.row_noun}s" if start == "first" else start
         if (restarts := settings.get("restarts", 1)) > 1:
@@ -105,10 +107,9 @@ def method(result: Clustering) -> list[str]:
         lines += [f"Start: {start}", f"Centroid: the cluster's {settings.get('centroid', 'mean')}"]
         if result.iterations and result.stop_reason:
             ending = STOP_REASONS.get(result.stop_reason, result.stop_reason)
+            ending = ending.replace("gene", result.table.row_noun)
             lines.append(f"{plural(result.iterations, 'round')}, {ending}")
-    elif result.method == "listing":
-        lines.append(f"Read from {_listing_name(result)}, which does not record its settings")
-    else:
+    elif maker != "listing":
         lines += [f"{name.capitalize()}: {value}" for name, value in settings.items()]
     what = "squared distances" if result.metric == "euclidean" else "distances"
     return [*lines, f"Objective: {result.objective:,.6g} (the sum of {what} to centroids)"]

@@ -77,7 +77,7 @@ def test_a_rerun_leaves_nothing_stale_and_spares_the_users_files(cli):
     write_files(simulate(genes=1200, per_module=0).table, Path())
     assert "no clusters were made" in " ".join(cli("analyze", *DESIGN).out.split())
     left = {"all_genes.tsv", "sample_summary.tsv", "methods.txt", "supplement.xlsx", "notes.txt"}
-    assert set(files()) == {*left, RECORD_NAME}
+    assert set(files()) == {*left, "report.html", RECORD_NAME}
 
     Path("out/genes.tsv").write_text("gene\tmy notes\n")
     Path("out/clusters_notes_2026.txt").write_text("Cluster 1\n")

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from kmeans import InputError, Table, analyze, find_clusters, read_table
-from kmeans.analysis import describe_shapes, prepare, rhythms, smoothest, top, with_symbols
+from kmeans.analysis import describe_shapes, log2, prepare, rhythms, smoothest, top, with_symbols
 from kmeans.analysis.shapes import lone_samples
 from tests.simulated_counts import simulate, write_files
 
@@ -40,8 +40,8 @@ def test_pombe_dips_at_two_times_and_its_strains_hardly_differ(studies):
 def test_potato_responds_to_cold_apart_from_salt(studies):
     design = {"samples": studies / "potato_samples.csv", "group": "time", "by": "stress"}
     found = analyze(studies / "potato.csv.gz", **design)
-    named = {("Cold" in shape, "Salt" in shape) for shape in found.shapes()}
-    assert {(True, False), (False, True)} <= named
+    shapes = " ".join(found.shapes())
+    assert all(f"in {stress} only" in shapes for stress in ("Cold", "Salt"))
     left_out = len(found.chosen.names) - len(found.clustering.data)
     assert f"({left_out}) were left out" in found.methods
 
@@ -75,8 +75,8 @@ def test_without_a_period_the_liver_has_its_clock_and_no_spikes(liver):
     found = analyze(liver, k=7, top=1000)
     assert {"Per1", "Per3", "Dbp", "Tef"} <= set(found.chosen.descriptions)
     assert found.prepared.cautions == []
-    most_variable = find_clusters(top(found.prepared.table, 1000), 7, "pearson")
-    assert "46" in dict(lone_samples(most_variable)).values()
+    most_variable = find_clusters(top(log2(liver), 1000), 16, "pearson", restarts=20)
+    assert "46" in dict(lone_samples(most_variable)).values()  # the array with pancreas in it
 
 
 def test_the_metabolic_cycle_has_thousands_of_genes_in_phases(studies):

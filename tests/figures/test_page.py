@@ -340,7 +340,7 @@ def test_a_shape_metric_draws_z_scores_and_still_gives_measured_values(chromium,
     notes = pd.DataFrame(result.table.annotations)
     late_males = frame.loc[:, ((notes.time == "Day10") & (notes.sex == "M")).to_numpy()]
     with opened(chromium, written(tmp_path, result, group="time", by="sex")) as page:
-        assert page.locator("#overview .legend p").all_inner_texts() == [
+        assert page.locator("#overview .legend p:visible").all_inner_texts() == [
             "sex F M",
             "time Day0 Day2 Day10",
         ]

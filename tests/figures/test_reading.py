@@ -110,6 +110,7 @@ def test_a_narrow_window_keeps_names_headings_and_readouts(page):
 
 
 def test_back_returns_to_the_overview_and_a_reload_keeps_the_gene(page, path, result):
+    page.run("document.querySelector('#cluster-9').scrollIntoView({block: 'center'})")
     page.run("document.querySelector('#cluster-9 .who').click()")
     page.wait_for("explored.textContent.startsWith('Cluster 9 ')")
     assert page.is_in_sight("#explore-title")
@@ -141,7 +142,8 @@ def test_every_printed_page_of_bands_has_its_axis_and_key(page):
     page.run(f"addEventListener('beforeprint', () => window.printed = {drawn})")
     zoomed = page.run(drawn)
     text = subprocess.run(["pdftotext", "-", "-"], input=page.a4(), capture_output=True).stdout
-    bands = [sheet for sheet in text.decode().split("\f") if "ENSXXXG" in sheet]
+    overview = text.decode().partition("Explore")[0]
+    bands = [sheet for sheet in overview.split("\f") if "ENSXXXG" in sheet]
     assert len(bands) > 1
     for sheet in bands:
         assert all(words in sheet for words in ["Strongest genes", "log ratio", "≥", "kd", "batch"])

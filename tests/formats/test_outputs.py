@@ -9,6 +9,14 @@ from kmeans.formats.outputs import Outputs
 from kmeans.formats.record import RECORD_NAME
 
 
+@pytest.fixture
+def interruptible():
+    """A shell starts its background jobs with Ctrl-C ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 def write_two(folder, between=lambda: None):
     with Outputs() as outputs:
         outputs.write(folder / "a", "new")
@@ -20,6 +28,7 @@ def contents(folder):
     return {path.name: path.read_text() for path in folder.iterdir() if path.name != RECORD_NAME}
 
 
+@pytest.mark.usefixtures("interruptible")
 def test_an_interrupted_run_leaves_the_old_files_and_nothing_else(tmp_path):
     (tmp_path / "a").write_text("old")
     with pytest.raises(KeyboardInterrupt):
@@ -27,6 +36,7 @@ def test_an_interrupted_run_leaves_the_old_files_and_nothing_else(tmp_path):
     assert contents(tmp_path) == {"a": "old"}
 
 
+@pytest.mark.usefixtures("interruptible")
 def test_an_interrupt_while_moving_files_waits_for_the_last(tmp_path, monkeypatch):
     replace = os.replace
     monkeypatch.setattr(os, "replace", lambda *p: (replace(*p), signal.raise_signal(signal.SIGINT)))

@@ -27,7 +27,7 @@ def test_a_poor_run_is_off_the_elbow_and_a_better_one_is_offered():
     (remark,) = found.remarks
     assert f"{find_clusters(values, 4).objective:,.6g}" in remark.text
     assert remark.command == "kmeans.find_clusters(table, 4, 'euclidean', restarts=10, seed=0)"
-    assert "does not follow all the gaps" in found.captions["elbow"].verdict
+    assert "this run is bad" in found.captions["elbow"].verdict
 
 
 def test_a_good_run_is_on_the_elbow():
@@ -41,7 +41,7 @@ def test_a_poor_start_is_not_blamed_on_the_metric():
     unlucky = np.where(truth == 3, 2, truth)
     unlucky[np.flatnonzero(truth == 0)[::2]] = 3
     caption = explain(Clustering.from_labels(values, unlucky)).captions["overlap"]
-    assert caption.verdict.startswith("Yes")
+    assert caption.verdict.startswith("No: this run is at fault")
     assert "not every difference" in caption.detail
 
 
@@ -78,10 +78,11 @@ def test_a_renumbered_listing_is_recognised_as_its_run(tmp_path):
     assert found.result.sizes == [run.sizes[label] for label in (2, 0, 1)]
 
 
-@pytest.mark.parametrize(("kind", "words"), [("tree", "cutting a tree"), ("soft", "fuzzy c-means")])
-def test_a_listing_is_introduced_by_what_made_it(tmp_path, kind, words):
-    found = listed(find_clusters(VALUES, 3, init="first"), tmp_path / f"x_{kind}_euclidean_3.txt")
-    assert found.introduction.startswith(f"Grouped by {words}")
+@pytest.mark.parametrize("kind", ["tree", "soft"])
+def test_a_listings_name_says_nothing_of_what_made_it(tmp_path, kind):
+    other = Clustering.from_labels(VALUES, np.roll(find_clusters(VALUES, 3).labels, 1))
+    found = listed(other, tmp_path / f"x_{kind}_euclidean_3.txt")
+    assert found.introduction.startswith("Grouped as in x_")
     assert "round" not in " ".join(found.method)
 
 

@@ -22,7 +22,7 @@ from kmeans.provided.arrays import Bools, Ints
 from kmeans.provided.errors import InputError, some
 
 Z_SCORED = "Each gene was scaled to mean 0 and standard deviation 1."
-AVERAGED = "Replicates were averaged for clustering."
+CENTRED = "Each gene's mean was subtracted."
 GIVEN_AS_Z_SCORES = "The values were taken to be z-scores."
 
 
@@ -134,7 +134,7 @@ def center(table: TableLike) -> Table:
     centred = table.values - row_means(table.values)[:, None]
     centred[is_flat(table.values)] *= 0
     centred += 0.0  # no -0.0
-    return recorded(table, "Each gene's mean was subtracted.", values=centred)
+    return recorded(table, CENTRED, values=centred)
 
 
 def zscore(table: TableLike) -> Table:

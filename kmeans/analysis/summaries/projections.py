@@ -62,8 +62,7 @@ def project(
     centre = result.points.coordinates.mean(axis=0)
     centred = result.points.coordinates - centre
     if method == "pca":
-        axes, shares = _principal_axes(centred, 2)
-        x, y = (f"PC {n} ({_percent(share)} of variance)" for n, share in enumerate(shares, 1))
+        axes, (x, y) = principal_components(centred)
         what = "Principal components"
     else:
         axes, (x, y) = _discriminant_axes(centred, result.gene_labels)
@@ -75,6 +74,13 @@ def project(
         f"{what} of the {_SPACES.get(chosen.name, 'values')}",
         equal_units=method == "pca",
     )
+
+
+def principal_components(centred: Floats) -> tuple[Floats, tuple[str, str]]:
+    """Columns x 2 directions, and their names."""
+    axes, shares = _principal_axes(centred, 2)
+    x, y = (f"PC {n} ({_percent(share)} of variance)" for n, share in enumerate(shares, 1))
+    return axes, (x, y)
 
 
 def _percent(share: float) -> str:

@@ -103,7 +103,7 @@ def k_verdict(k: int, structure: Structure) -> Verdict:
         return Verdict(f"Yes: the data show {groups} clusters, which take K = {k} to separate.")
     if k < groups:
         return Verdict(f"No: the data show {groups} separate clusters, so K = {k} merges some.")
-    return Verdict(f"The data show {groups} separate clusters; K = {k} divides them further.")
+    return Verdict(f"No: the data show {groups} separate clusters, so K = {k} splits some.")
 
 
 def stability_verdict(index: float, by_chance: float, pairs: int) -> Verdict:
@@ -139,9 +139,9 @@ def strength_verdict(kmeans: float, tree: float, linkage: str, tree_is_lopsided:
 
 
 def metric_verdict(other: str, across: float, within: float) -> Verdict:
-    """Whether the metric matters, from the adjusted Rand indices between best runs.
+    """Whether the metric matters, from adjusted Rand indices.
 
-    `across` compares the two metrics, and `within` two searches under the same one.
+    `across` compares the clusters with the other metric's, and `within` two searches under theirs.
     """
     name = f"{METRIC_NAMES[other]} distance"
     if across > 0.9:
@@ -154,8 +154,8 @@ def metric_verdict(other: str, across: float, within: float) -> Verdict:
         headline = f"No: {name} finds other clusters."
     return Verdict(
         headline,
-        f"The best runs under the two metrics agree at {across:.2f}, and two searches under this "
-        f"one at {within:.2f} (adjusted Rand index: 1 is identical, 0 is chance).",
+        f"These clusters agree with its best run at {across:.2f}, and two searches under their own "
+        f"metric at {within:.2f} (adjusted Rand index: 1 is identical, 0 is chance).",
     )
 
 

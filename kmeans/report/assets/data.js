@@ -20,8 +20,19 @@ async function unpack({ type, bytes }) {
   return new arrays[type](await response.arrayBuffer());
 }
 
-// Filled in by main.js. Genes are numbered cluster by cluster, and those without values come last.
+// Genes are numbered cluster by cluster, and those without values come last.
 const packed = {};
+
+async function unpackAll() {
+  byId("trouble").hidden = true;
+  const arrays = Object.entries(report.packed);
+  await Promise.all(arrays.map(async ([name, array]) => (packed[name] = await unpack(array))));
+}
+
+function showTrouble(error) {
+  byId("trouble").hidden = false;
+  throw error;
+}
 
 const rowOf = (matrix, row, width = WIDTH) => matrix.subarray(row * width, (row + 1) * width);
 const hasValues = (gene) => gene * WIDTH < packed.measured.length;
@@ -40,7 +51,7 @@ function extent(...arrays) {
   return [low, high];
 }
 
-/** The values as they are drawn: z-scores, or as measured. */
+/** The values as they are drawn: z-scores, or as the table has them. */
 function drawnValues() {
   if (!report.shapes) return packed.measured;
   const values = Float64Array.from(packed.measured);
@@ -99,7 +110,7 @@ const levelsAt = (factors, at) =>
 
 function cellText(gene, column) {
   const cell = gene * WIDTH + column, levels = levelsAt(report.bars, column).join(", ");
-  const value = `${packed.missing[cell] ? "missing, filled in as " : ""}${number(packed.measured[cell])}`;
+  const value = `${packed.missing[cell] ? "missing, filled in as " : report.valueName && `${report.valueName} `}${number(packed.measured[cell])}`;
   const score = report.shapes ? ` (z-score ${decimal(packed.values[cell])})` : "";
   return `${conditions.titles[column]}${levels && ` (${levels})`}: ${value}${score}`;
 }

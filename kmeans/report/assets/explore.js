@@ -21,8 +21,7 @@ function zoomToGene(gene, column = null) {
 
 /** Takes the reader to a gene. */
 function showGene(gene, column = null) {
-  enter("explore");
-  zoomToGene(gene, column);
+  visit("explore", () => zoomToGene(gene, column));
   scrollToSection("explore");
   byId("scroller").focus({ preventScroll: true });
 }
@@ -45,18 +44,15 @@ function describeGene() {
   if (gene === null) {
     facts.push(`Search for a ${noun}, or click a row of the heatmap, to mark it here and in the overview.`);
   } else if (isUnclustered()) {
-    facts.push("Not clustered, so it has no profile here; Data and method says why.");
+    if (!geneFacts(gene).length) facts.push("Not clustered, so it has no profile here; Data and method says why.");
   } else {
     const fit = packed.silhouettes[gene], fits = Number.isFinite(fit) ? [`silhouette ${decimal(fit)}`] : [];
     facts.push([titleOf(view.label), ...levelsAt(report.classes, gene), ...fits].join(", "));
     if (!hasValues(gene)) facts.push(`This ${noun} is not among those whose values the page holds.`);
     else if (column !== null) facts.push(cellText(gene, column));
   }
-  const [name = "", ...others] = gene === null ? [] : nameParts(gene);
   byId("gene").classList.toggle("screen-only", gene === null);
-  byId("gene-name").textContent = name;
-  byId("gene-common").textContent = shorten(others.join(" · "), 200);
-  byId("gene-facts").textContent = facts.join("\n");
+  showGeneCard(gene, gene === null ? facts : [...facts, ...geneFacts(gene)]);
 }
 
 function setUpExplore() {
@@ -125,6 +121,13 @@ function setUpExplore() {
     return extent(values, ...edges).map((end) => clamp(end, ...profileLimits));
   }
 
+  /** Paper cannot zoom, so a cluster whose rows are too thin to name gets a list. */
+  function listNamesForPaper() {
+    const isNeeded = document.body.classList.contains("printing") && rowHeight() < MIN_NAMED_ROW;
+    const genes = isNeeded ? range(packed.names.length).filter((gene) => packed.labels[gene] === view.label) : [];
+    byId("explored-names").textContent = genes.map((gene) => nameParts(gene)[0]).join(", ");
+  }
+
   function draw() {
     const { size, drawn } = clusters[view.label], gene = markedIn(view.label);
     chips.forEach((chip, label) => chip.setAttribute("aria-pressed", label === view.label && !isUnclustered()));
@@ -135,6 +138,7 @@ function setUpExplore() {
     byId("explored").replaceChildren(`${titleOf(view.label)} `, element("span", count(size, noun) + sampled));
     byId("copy").disabled = byId("download").disabled = !size;
     drawHeatmap();
+    listNamesForPaper();
     const marked = gene === null ? [] : rowOf(packed.values, gene);
     const chart = namedChart(curve, report.points, padded(extent(ownLimits(), marked)), report.unit);
     drawProfiles(chart, view.label, 2 * report.geneLines);
@@ -176,16 +180,14 @@ function setUpExplore() {
   }
 
   view.label = clusters.findIndex(({ size }) => size);
-  chips.forEach((chip, label) => chip.addEventListener("click", () => (enter("explore"), showCluster(label))));
+  chips.forEach((chip, label) => chip.addEventListener("click", () => visit("explore", () => showCluster(label))));
   zoom.addEventListener("input", () => setZoom(zoom.value));
   byId("names").addEventListener("click", () => setZoom(zoom.value === zoom.max ? 0 : zoom.max));
   scroller.addEventListener("scroll", () => isUnclustered() || drawVisibleRows());
   scroller.addEventListener("keydown", onKey);
   canvas.addEventListener("click", (event) => {
     const cell = cellAt(canvas.chart, ...pointOf(event));
-    if (!cell) return;
-    enter("explore");
-    markGene(...cell);
+    if (cell) visit("explore", () => markGene(...cell));
   });
   onHover(canvas, (...place) => {
     const cell = cellAt(...place);

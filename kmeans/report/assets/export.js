@@ -8,12 +8,15 @@ function toast(message) {
   toastTimer = setTimeout(() => (byId("toast").textContent = ""), 2500);
 }
 
+/** Gives whether it worked. */
 async function copy(text, what) {
   try {
     await navigator.clipboard.writeText(text);
     toast(`Copied ${what}`);
+    return true;
   } catch {
     toast("This browser does not let the page copy");
+    return false;
   }
 }
 

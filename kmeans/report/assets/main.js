@@ -1,13 +1,13 @@
 // Unpack the data, draw every section, and draw again whenever the page changes width.
 
 async function main() {
-  byId("trouble").hidden = true;
-  const arrays = Object.entries(report.packed);
-  await Promise.all(arrays.map(async ([name, array]) => (packed[name] = await unpack(array))));
+  await unpackAll();
   packed.values = drawnValues();
-  const sections = [setUpOverview(), setUpExplore(), setUpWatch(), setUpTrust()];
+  setUpGenes();
+  const sections = [setUpOverview(), setUpExplore(), setUpSamples(), setUpWatch(), setUpTrust()];
   setUpSearch();
   setUpExport();
+  setUpLists();
 
   const page = document.querySelector("main"), [zoom, scroller] = ["zoom", "scroller"].map(byId);
   let drawnFor, onScreen;
@@ -39,7 +39,4 @@ async function main() {
   page.setAttribute("aria-busy", false);
 }
 
-main().catch((error) => {
-  byId("trouble").hidden = false;
-  throw error;
-});
+main().catch(showTrouble);

@@ -52,6 +52,7 @@ function setUpOverview() {
       axis.fill(left, gutter);
       columns.fill(right, STRIPES, isTop ? report.bars : []);
     }
+    for (const own of document.querySelectorAll(".own-axis > :first-child")) axis.fill(own, gutter);
     byId("top-ruler").classList.toggle("short", byId("top-ruler").offsetHeight < 70);
     range(bands.length).forEach(drawBand);
   };

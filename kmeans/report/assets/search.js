@@ -22,6 +22,13 @@ function findGenes(query) {
   return found.flat();
 }
 
+/** The gene whose id or symbol this is, or -1. */
+function geneCalled(name) {
+  const [gene = -1] = name ? findGenes(name) : [];
+  const isWhole = gene >= 0 && nameParts(gene).some((part) => folded(part) === folded(name));
+  return isWhole ? gene : -1;
+}
+
 function setUpSearch() {
   const [input, results, list] = ["search", "search-results", "matches"].map(byId);
   let matches = [], active = 0;
@@ -71,7 +78,7 @@ function setUpSearch() {
     matches = query ? findGenes(query) : [];
     list.replaceChildren();
     const total = matches.length === 1 ? "1 match" : `${number(matches.length)} matches`;
-    byId("match-count").textContent = matches.length ? total : `No ${noun} matches`;
+    byId("match-count").textContent = matches.length ? total : report.study ? "Nothing in the table matches" : `No ${noun} matches`;
     open(Boolean(query));
     highlight(0);
   }
@@ -89,9 +96,9 @@ function setUpSearch() {
     else choose(matches[active]);
   });
   addEventListener("keydown", (event) => {
-    if (event.key !== "/" || event.target === input || event.ctrlKey || event.metaKey) return;
+    if (event.key !== "/" || event.target.type === "search" || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    input.focus();
+    input.focus({ preventScroll: true });
     input.select();
   });
 }

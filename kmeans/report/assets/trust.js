@@ -98,10 +98,9 @@ function describeBox(chart, x) {
 // Each chart's values as a table, for the keyboard and for screen readers. The headings come first.
 
 function silhouetteRows() {
-  const { curves, means } = report.silhouettes;
+  const { extremes, means } = report.silhouettes;
   const rows = clusters.map(({ number: name, size }, label) => {
-    const ends = [curves[label][0], curves[label].at(-1)];
-    return [name, number(size), ...[means[label], ...ends].map((value) => (size ? decimal(value) : "–"))];
+    return [name, number(size), ...[means[label], ...extremes[label]].map((value) => (size ? decimal(value) : "–"))];
   });
   return [["Cluster", "Size", "Mean", "High", "Low"], ...rows];
 }
