@@ -29,9 +29,12 @@ LOG2_UNITS = {
 def study_of(found: Analysis, statistics: Columns, fdr: float) -> Study:
     """`statistics` are those of every expressed gene, and `fdr` is the rate that chose some."""
     prepared = found.prepared
+    sheet = {**sample_table(found), "sample": sample_labels(prepared.table)}
+    if "size_factor" not in sheet:  # only the total of counts means something
+        sheet.pop("total", None)
     return Study(
         _gene_facts(found, statistics, fdr),
-        {**sample_table(found), "sample": sample_labels(prepared.table)},
+        sheet,
         sample_map(prepared.table),
         samples.group_names(prepared.table, prepared.group, prepared.by),
         _sample_verdict(prepared),

@@ -7,11 +7,14 @@ import math
 import numpy as np
 
 from kmeans.analysis.interpretation import Interpretation
+from kmeans.analysis.summaries.groups import find_factor
 from kmeans.figures.overviews import chance
-from kmeans.figures.style import cluster_colour
+from kmeans.figures.style import level_colours
 from kmeans.formats.results.tsv import as_text
 from kmeans.report.packing import Json, pack_json
 from kmeans.report.study import Study
+
+NO_GROUP_COLOUR = "#6b7480"
 
 
 def term_lists(meaning: Interpretation | None) -> list[list[Json]]:
@@ -38,14 +41,15 @@ def term_lists(meaning: Interpretation | None) -> list[list[Json]]:
 
 def study_facts(study: Study) -> Json:
     genes, plane = study.genes, study.sample_map
-    groups = list(dict.fromkeys(study.sample_groups))
+    groups = find_factor({"group": study.sample_groups}, "group")
+    colours = [*level_colours(groups, 0)[:-1], NO_GROUP_COLOUR]
     return {
         "groups": list(genes.groups),
         "unit": genes.unit,
         "isLog2": genes.is_log2,
         "samples": list(study.samples["sample"]),
-        "sampleColours": [cluster_colour(groups.index(each)) for each in study.sample_groups],
-        "legend": [[name, cluster_colour(place)] for place, name in enumerate(groups) if name],
+        "sampleColours": [colours[code] for code in groups.codes],
+        "legend": list(zip(groups.levels, colours)),
         "points": plane.points.tolist(),
         "axisNames": plane.axis_names,
     }
