@@ -24,6 +24,14 @@ def add_grading_options(parser: argparse.ArgumentParser, tables: str) -> None:
     parser.add_argument(
         "--data", metavar="DIR", help=f"the kit as handed out, or its tables (default: {tables})"
     )
+    parser.add_argument(
+        "--lab",
+        dest="labs",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="the solved file of a lab of your own; may be repeated",
+    )
     parser.add_argument("--rubric", metavar="FILE", help="the points, as grade writes them")
     parser.add_argument(
         "--seed",
@@ -49,12 +57,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     rubric = load_rubric(args.rubric, args.seed)
     if args.gradescope:
-        results = autograde(args.submission, args.data, rubric, args.user)
+        results = autograde(args.submission, args.data, rubric, args.user, args.labs)
         console.show(json.dumps(results, indent=2) + "\n")
         return 0
-    score, rubric = score_submission(args.submission, args.data, rubric, args.user)
+    score, rubric = score_submission(args.submission, args.data, rubric, args.user, labs=args.labs)
     work = score.submission
-    if not (work.sources or work.has_readme or work.notes):
+    if not (work.sources or work.labs or work.has_readme or work.notes):
         raise InputError(f"{args.submission} holds no gene.py, cluster.py or k_means.py")
     if args.json:
         console.show(json.dumps(score_data(score, rubric) | {"seed": rubric.seed}, indent=2) + "\n")

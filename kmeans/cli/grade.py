@@ -49,7 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    names = ("data", "roster", "rubric", "seed", "column", "marks", "user", "jobs")
+    names = ("data", "labs", "roster", "rubric", "seed", "column", "marks", "user", "jobs")
     settings = {name: getattr(args, name) for name in names}
     with console.progress("grading") as advance:
         graded = grade_class(

@@ -15,7 +15,7 @@ from kmeans.cli.check import add_grading_options
 from kmeans.course.grading.gradescope import autograder_zip
 from kmeans.course.grading.rubric import load_rubric
 from kmeans.course.grading.scoring import rubric_for
-from kmeans.course.kit.assignment import load_assignment
+from kmeans.course.kit.assignment import load_assignment, with_solved_labs
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
     rubric = rubric._replace(time_limit=args.time_limit or rubric.time_limit)
     with saving.outputs_for(args, args.rubric) as outputs:
         path = saving.file(outputs, args.out, "autograder", ".zip")
-        assignment = load_assignment(args.data)
+        assignment = with_solved_labs(load_assignment(args.data), args.labs)
         outputs.write(path, autograder_zip(assignment, rubric))
     if args.data is None:
         console.say("results will be checked against our samples; for your own tables, see --data")

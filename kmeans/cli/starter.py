@@ -13,6 +13,7 @@ from typing import Any
 
 from kmeans.cli import console, saving
 from kmeans.course.kit.assignment import load_assignment
+from kmeans.course.kit.labs import SHIPPED
 from kmeans.course.kit.starter import write_kit
 from kmeans.provided.errors import InputError
 
@@ -36,6 +37,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--allow", **names, metavar="PACKAGE", help="packages allowed besides NumPy and Pillow"
     )
+    parser.add_argument(
+        "--lab", **names, metavar="LAB", help=f"add labs: {', '.join(SHIPPED)}, or your own FILE.py"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -46,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
         ks[file] = int(k)
     give, allow = (" ".join(each).replace(",", " ").split() for each in (args.give, args.allow))
     assignment = load_assignment(args.data, ks)
-    warnings = write_kit(saving.folder(args.folder), assignment, give, args.hints, allow)
+    warnings = write_kit(saving.folder(args.folder), assignment, give, args.hints, allow, args.lab)
     if args.data is None:
         console.say("using our samples, not the course's own files; see --data")
     for note in [*assignment.notes, *(f"warning: {warning}" for warning in warnings)]:

@@ -94,8 +94,8 @@ def compare_listings(
     if expected.split() == actual.split() and first[:2] == second[:2]:
         return Comparison(IDENTICAL, IDENTICAL, lines, facts)
     if _groups(first) == _groups(second):
-        return _same_clusters(pairing, lines, facts)
-    return _different_clusters(pairing, lines, facts)
+        return _same_clusters(pairing, lines, facts, sources)
+    return _different_clusters(pairing, lines, facts, sources)
 
 
 class _Pairing:
@@ -129,25 +129,29 @@ class _Pairing:
         return f"{name} (in {actual})" if proper is None else f"{name} (in {actual}, not {proper})"
 
 
-def _same_clusters(pairing: _Pairing, lines: list[str], facts: dict[str, Any]) -> Comparison:
+def _same_clusters(
+    pairing: _Pairing, lines: list[str], facts: dict[str, Any], names: tuple[str, str]
+) -> Comparison:
     renumbered = [f"{old} -> {new}" for old, new in sorted(pairing.partner.items()) if old != new]
     first, second = (sorted(filter(None, x.clusters)) for x in (pairing.first, pairing.second))
     how = list(compress(["renumbered", "reordered"], [renumbered, first != second]))
     summary = f"same clusters, {' and '.join(how) or 'under other headings'}"
-    return Comparison(SAME, summary, lines + _listed("expected -> actual", renumbered), facts)
+    return Comparison(SAME, summary, lines + _listed(" -> ".join(names), renumbered), facts)
 
 
-def _different_clusters(pairing: _Pairing, lines: list[str], facts: dict[str, Any]) -> Comparison:
+def _different_clusters(
+    pairing: _Pairing, lines: list[str], facts: dict[str, Any], sources: tuple[str, str]
+) -> Comparison:
     listed = {
         "moved": list(map(pairing.move_of, pairing.moved)),
         **{kind: facts[kind] for kind in ("missing", "extra", "repeated")},
     }
     pairs = [f"{old} -> {new}" for old, new in facts["matches"].items()]
-    for title, items in {"clusters paired, expected -> actual": pairs, **listed}.items():
+    for title, items in {f"clusters paired, {' -> '.join(sources)}": pairs, **listed}.items():
         lines += _listed(title, items)
     shape = len(pairing.first.clusters), len(pairing.second.clusters)
     if pairing.shared and shape[0] * shape[1] <= MAX_TABLE_CELLS:
-        lines += _overlap(contingency(*pairing.labels, shape), pairing.first, facts)
+        lines += _overlap(contingency(*pairing.labels, shape), pairing.first, facts, sources)
     counts = [f"{len(names)} {kind}" for kind, names in listed.items() if names]
     summary = f"different: {', '.join(counts) or 'repeats differ'}"
     return Comparison(DIFFERENT, summary, lines, facts)
@@ -177,21 +181,23 @@ def _partners(overlaps: Counter[tuple[int, int]]) -> dict[int, int]:
     return partner
 
 
-def _overlap(table: Any, expected: Listing, facts: dict[str, Any]) -> list[str]:
+def _overlap(
+    table: Any, expected: Listing, facts: dict[str, Any], names: tuple[str, str]
+) -> list[str]:
     facts["overlap"] = table.tolist()
     lines = []
     if max(table.shape) <= MAX_TABLE_WIDTH:
         width = len(str(max(table.max(), *table.shape))) + 2
         rows = [["", *range(1, table.shape[1] + 1)]]
         rows += [[n, *(count or "." for count in row)] for n, row in enumerate(table.tolist(), 1)]
-        lines = ["overlap: a row for each expected cluster, a column for each actual one"]
+        lines = [f"overlap: a row for each cluster of {names[0]}, a column for each of {names[1]}"]
         lines += ["".join(f"{cell:>{width}}" for cell in row) for row in rows]
     if facts["moved"] and table.any():
         row, column = most_changed(table)
         facts["most_changed"] = {"expected": row + 1, "actual": column + 1}
         lines.append(
-            f"most changed: expected cluster {row + 1} ({len(expected.clusters[row])} genes) "
-            f"shares {table[row, column]} with its best match, actual cluster {column + 1} "
+            f"most changed: cluster {row + 1} of {names[0]} ({len(expected.clusters[row])} genes) "
+            f"shares {table[row, column]} with its best match, cluster {column + 1} of {names[1]} "
             f"({table[:, column].sum()} genes)"
         )
     return lines

@@ -21,8 +21,8 @@ def fits(genes: int, conditions: int) -> bool:
     return max(genes * CELL_HEIGHT, conditions * CELL_WIDTH) <= MAX_SIDE
 
 
-def heatmap_jpeg(values: Floats) -> bytes:
-    """The JPEG of a genes x conditions matrix that has NaN for missing cells."""
+def heatmap_image(values: Floats) -> Image.Image:
+    """The picture of a genes x conditions matrix that has NaN for missing cells."""
     values = averaged_rows(averaged_rows(values, MAX_SIDE).T, MAX_SIDE).T
     rows, columns = values.shape
     intensity = np.fmin(np.abs(values) / 2, 1) * 255 + 0.5
@@ -32,9 +32,13 @@ def heatmap_jpeg(values: Floats) -> bytes:
     cells[np.isnan(values)] = GREY
     width = columns * min(CELL_WIDTH, MAX_SIDE // columns)
     height = rows * min(CELL_HEIGHT, MAX_SIDE // rows)
+    return Image.fromarray(cells).resize((width, height), Image.Resampling.NEAREST)
+
+
+def heatmap_jpeg(values: Floats) -> bytes:
     file = io.BytesIO()
     file.name = "heatmap.jpg"  # given a name rather than a format, Pillow loads one plugin only
-    Image.fromarray(cells).resize((width, height), Image.Resampling.NEAREST).save(file)
+    heatmap_image(values).save(file)
     return file.getvalue()
 
 

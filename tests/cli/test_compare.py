@@ -48,7 +48,7 @@ def test_differences_are_listed(against):
     assert (data["missing"], data["extra"], data["repeated"]) == (["f"], ["z"], ["z"])
     assert data["overlap"] == [[1, 2, 0], [2, 0, 0], [0, 0, 0]]
     assert data["cocluster_index"] == pytest.approx(2 / 6)
-    assert "most changed: expected cluster 1 (3 genes)" in against(actual).out
+    assert "most changed: cluster 1 of expected.txt (3 genes)" in against(actual).out
 
 
 @pytest.mark.parametrize(

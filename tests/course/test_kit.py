@@ -14,7 +14,8 @@ from kmeans.course.checks import sandbox
 from kmeans.course.checks.tasks import FILES, TASKS
 from kmeans.course.comparison import compare
 from kmeans.course.kit.assignment import load_assignment
-from kmeans.course.kit.progress import check_kit, report
+from kmeans.course.kit.checking import check_kit
+from kmeans.course.kit.progress import report
 from kmeans.course.kit.sources import PACKAGE, kit_package, student_file
 from kmeans.course.kit.starter import write_kit
 from kmeans.course.kit.todos import HINTS

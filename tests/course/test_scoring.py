@@ -170,7 +170,7 @@ def test_the_first_wrong_round_is_the_one_that_is_named(scored):
 def test_a_round_may_use_what_the_loop_sets(scored):
     _, assign = changed("assign", "len(centroids)", "self.k")
     assert lost(scored({"assign": assign, "loop": "\n        self.k = k" + LOOPS["loop"]})) == {}
-    assert lost(scored({"assign": assign})) == {"assign": "crash"}
+    assert lost(scored({"assign": assign})) == {"assign": "no-such-attribute"}
 
 
 def test_a_minor_mistake_beside_a_major_one_earns_nothing(scored):

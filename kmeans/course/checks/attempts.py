@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import ast
 import re
 import textwrap
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from kmeans.course.checks import judges
+from kmeans.course.checks.errors import mistake_behind
 from kmeans.course.checks.judges import divergence, same
 from kmeans.course.checks.mistakes import MINOR, MISTAKES, NOTES
 from kmeans.course.checks.sandbox import Sandbox
@@ -30,16 +33,15 @@ LOAD_SECONDS, CASE_SECONDS = 8, 2.0
 OVER_LIMIT = ("endless", "waits", "flood", "memory", "out-of-time")  # not worth meeting twice
 # What reading a reply can raise, if the student's code has meddled with it.
 GARBLED = (AttributeError, IndexError, KeyError, TypeError, ValueError, RecursionError)
-_MISTAKES_BY_ERROR = {
-    "read-only": "changes-a-gene",
-    "unhashable type: 'Gene'": "equality-without-hash",
-    "'dict' object has no attribute 'add'": "not-a-set",
-    "'set' object is not subscriptable": "indexes-a-set",
-    "has no centroid yet": "loses-centroid",
-    r"'(function|method)' object|: '\w+' and 'method'|type 'method'": "missing-brackets",
-    "_Forbidden": "forbidden-package",
-}
 _UNCALLED = re.compile(r"(?m)^[^#\n]*\.centroid\b(?! *\().*")
+
+
+class Trial(NamedTuple):
+    """One case as it was tried."""
+
+    case: Json
+    printed: str
+    detail: str  # of its fault, if it has one
 
 
 def load(sandbox: Sandbox, file: str, stand_ins: Json, strict: bool = False) -> Json:
@@ -47,8 +49,15 @@ def load(sandbox: Sandbox, file: str, stand_ins: Json, strict: bool = False) -> 
     return sandbox.ask("load", {"files": files, "strict": strict}, LOAD_SECONDS)
 
 
-def attempt(sandbox: Sandbox, task: Task, cases: Sequence[Json], stand_ins: Json) -> Finding:
-    """Try the public cases, and if they pass, the hidden ones."""
+def attempt(
+    sandbox: Sandbox,
+    task: Task,
+    cases: Sequence[Json],
+    stand_ins: Json,
+    trials: list[Trial] | None = None,
+) -> Finding:
+    """Try the public cases, and if they pass, the hidden ones. Adds to `trials`."""
+    trials = [] if trials is None else trials
     # Leftover code that stops the program counts against main, if nothing else explains it.
     loaded = load(sandbox, task.file, stand_ins, strict=task.id == "main" and not stand_ins)
     try:
@@ -57,7 +66,7 @@ def attempt(sandbox: Sandbox, task: Task, cases: Sequence[Json], stand_ins: Json
         notes = _notes(loaded)
         for hidden in (False, True):
             group = [case for case in cases if case.get("hidden", False) == hidden]
-            if finding := _first_failure(sandbox, task, group, notes):
+            if finding := _first_failure(sandbox, task, group, notes, trials):
                 return finding._replace(hidden=hidden)
         return Finding(task.id, PASSED, *notes[0]) if notes else Finding(task.id, PASSED)
     except GARBLED:
@@ -79,7 +88,7 @@ def _unloadable(task: Task, reply: Json) -> Finding:
 
 
 def _first_failure(
-    sandbox: Sandbox, task: Task, cases: list[Json], notes: list[Fault]
+    sandbox: Sandbox, task: Task, cases: list[Json], notes: list[Fault], trials: list[Trial]
 ) -> Finding | None:
     """The first major fault, or else the first minor one. Adds to `notes`."""
     faults: list[Fault] = []
@@ -97,6 +106,7 @@ def _first_failure(
             break  # most likely the same mistake, which is clearer where it was first seen
         else:
             fault = _interruption(case, reply)
+        trials.append(Trial(case, str(reply.get("printed", "")), fault.detail if fault else ""))
         if fault and fault.mistake in NOTES:
             notes.append(fault)
         elif fault:
@@ -148,7 +158,7 @@ def stop_fault(reply: Json) -> Fault:
     reason, error = str(reply.get("stopped")), str(reply.get("error", ""))
     if "todo" in reply:
         error = f"It calls TODO {reply['todo']}, which is not finished."
-    reason = next((m for text, m in _MISTAKES_BY_ERROR.items() if re.search(text, error)), reason)
+    reason = mistake_behind(error, str(reply.get("where"))) or reason
     where = f"At {reply['where']}" if reply.get("where") else ""
     return Fault(reason if reason in MISTAKES else "crash", f"{where}\n{error}".strip())
 
@@ -192,10 +202,24 @@ def with_place(finding: Finding, source: str) -> Finding:
     uncalled = _UNCALLED.search(source, starts[0].end()) if starts else None
     if uncalled and finding.mistake == "missing-brackets":  # the error comes only where it is used
         return finding._replace(detail=f"At {line_of(uncalled)}: {uncalled[0].strip()}")
+    if finding.mistake in ("", "wrong-denominator") and (line := _caret_line(source, task)):
+        place = f"At {task.file}, line {line}: {source.splitlines()[line - 1].strip()}"
+        return finding._replace(mistake="caret-for-power", detail=f"{place}\n{finding.detail}")
     if finding.detail.startswith("At "):
         return finding
     places = [f"In {start[1]}, at {line_of(start)}" for start in starts]
     return finding._replace(detail="\n".join([*places, finding.detail]).strip())
+
+
+def _caret_line(source: str, task: Task) -> int:
+    """Where the TODO's methods have `^ 2` or the like. On whole numbers that raises no error."""
+    with suppress(SyntaxError, ValueError, RecursionError):
+        methods = [n for n in ast.walk(ast.parse(source)) if getattr(n, "name", "") in task.methods]
+        for node in (node for method in methods for node in ast.walk(method)):
+            match node:
+                case ast.BinOp(op=ast.BitXor(), right=ast.Constant() | ast.BinOp()):
+                    return node.lineno
+    return 0
 
 
 def printable(text: str) -> str:

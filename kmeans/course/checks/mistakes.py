@@ -43,7 +43,7 @@ MISTAKES = {
     "values-for-ranks": "This uses expression values. Spearman distance uses their ranks.",
     "whole-number-division": "The fraction is cut off. `//` and whole-number arrays round down.",
     "wrong-denominator": "The sum is right but what it is scaled by is not. Check the 6, the "
-    "brackets, and that `^` is not taken for a power.",
+    "power and the brackets.",
     "rounded": "Small differences are lost, as when a number is rounded. Keep every digit.",
     # Clusters
     "not-a-set": "The genes are not kept in a set, so their order and repeats would count.",
@@ -138,6 +138,58 @@ MISTAKES = {
     "lines-in-listing": "main prints other lines inside the listing, where they read as genes.",
     "listing-not-saved": "The listing is not saved, or not under the right name.",
     "wrong-pictures": "The JPGs are missing, misnamed, or of other clusters.",
+    # Python's errors, in this assignment's terms
+    "caret-for-power": "In Python `^` is not a power. Write x ** 2 for a square.",
+    "list-method-on-a-set": "A set is treated as a list. It has no order, and grows with `add`. "
+    "To get a list of its items in order, use sorted().",
+    "set-method-on-a-list": "This is a list, which grows with `append`. `add` is for sets.",
+    "sorts-genes": "Genes and Clusters have no order, so they cannot be sorted, and have no "
+    "smallest. Compare their names or distances instead. In a pair, they are compared on a tie.",
+    "name-as-distance": "The metric's name, which is text, is used in place of the function that "
+    "measures. That function is `distance`.",
+    "calls-a-value": "Brackets follow something that is no function. `name`, `values`, `ranks` and "
+    "`genes` need none; a position goes in [ ]; a product needs *. Or a variable of yours, such as "
+    "`sum` or `distance`, hides the function of that name.",
+    "java-word": "This word is Java's. Python has self, True, False, None, len(x), == and "
+    "math.sqrt, and writes names like add_gene.",
+    "missing-self": "What belongs to this object needs `self.` before it, as in self.genes.",
+    "not-imported": "This name comes from a module. Import that at the top of the file, and write "
+    "the module's name first, as in math.sqrt.",
+    "unknown-name": "Python knows no such name here. Check its spelling, and that it is an "
+    "argument or is set before this line.",
+    "used-before-set": "A variable is used before it has a value. A total, or a best so far, needs "
+    "one before the loop.",
+    "wrong-arguments": "A call has too many arguments, or too few. Every method's `def` starts "
+    "with `self`, but a call does not pass it: that is the object before the dot.",
+    "none-used": "A value here is None. `sort`, `append`, `add` and `shuffle` return None, and so "
+    "does a function that reaches no `return`.",
+    "gene-for-values": "A Gene is used as if it were its numbers. They are in its `values` and "
+    "`ranks`.",
+    "cluster-for-genes": "A Cluster is used as if it were a list or set. Its set is its `genes`, "
+    "and it grows with `add_gene`.",
+    "not-a-cluster": "This needs one Cluster, but has something else, such as a list of them, a "
+    "set or a Gene.",
+    "not-a-gene": "This needs a Gene, but has something else, such as a name, a list of numbers "
+    "or a Cluster. A cluster's centroid() is a Gene.",
+    "no-such-attribute": "This object has nothing of that name. Check its spelling, and that it "
+    "is set, with `self.`, before it is read.",
+    "item-as-position": "A position, or the end of a range, must be a whole number. `for x in "
+    "items` gives the items themselves; range(len(items)) gives their positions.",
+    "out-of-range": "There is nothing at this position. The last is len(items) - 1, and an empty "
+    "list has none: it grows with `append`.",
+    "loops-over-a-number": "A number is used where many are needed. To count up to n, loop over "
+    "range(n); and give sum() or min() a list.",
+    "array-for-number": "A whole array is used where one number, or one True or False, is needed. "
+    "Arithmetic and == on `values` give a result for each condition.",
+    "text-plus-number": "`+` cannot join text and a number. Use str(number), or an f-string.",
+    "changes-while-looping": "A set is changed inside a loop over it. Put the genes in a new one.",
+    "clusters-in-a-set": "A Cluster can change, so it cannot be in a set or be a dict's key. Keep "
+    "Clusters in a list, and use their positions.",
+    "divides-by-zero": "This divides by zero, as with the size of something that is empty.",
+    "outside-the-domain": "This takes the root of a negative number, or the logarithm of one or of "
+    "zero. Check what goes into it.",
+    "calls-itself": "A function calls itself without end. Inside `__eq__`, comparing the objects "
+    "themselves with == does that, and so does hash(self) inside `__hash__`.",
     # Anywhere
     "returns-nothing": "In this case nothing is returned, which gives None. Every way through the "
     "function must end with a `return`.",

@@ -18,6 +18,7 @@ from typing import Any
 
 import numpy as np
 
+from .lab_calls import cluster_of
 from .loading import place_of
 from .rounds import Interrupted, names_in, replaced, their, watching
 from .tasks import Json
@@ -72,13 +73,6 @@ def plain(value: Any) -> Any:
 def _genes(given: Json, key: str = "rows") -> list[Any]:
     gene, as_name = their("Gene"), CollidingName if given.get("colliding") else str
     return [gene(as_name(name), values) for name, values in given[key]]
-
-
-def _cluster(genes: list[Any], *kept: Any) -> Any:
-    cluster = their("Cluster")(*kept)
-    for gene in genes:
-        cluster.add_gene(gene)
-    return cluster
 
 
 def _table_file(rows: list[Any]) -> str:
@@ -139,7 +133,7 @@ euclidean = spearman = _distance
 
 def cluster_set(given: Json, trace: Json) -> Any:
     genes = _genes(given)
-    bystander, cluster = _cluster([]), _cluster(genes, their("Gene")("kept", [0, 0]))
+    bystander, cluster = cluster_of([]), cluster_of(genes, their("Gene")("kept", [0, 0]))
     return {
         "is_set": isinstance(cluster.genes, Set),
         "all_genes": all(isinstance(member, their("Gene")) for member in cluster.genes),
@@ -149,13 +143,13 @@ def cluster_set(given: Json, trace: Json) -> Any:
 
 
 def cluster_equality(given: Json, trace: Json) -> Any:
-    a, b = _cluster(_genes(given, "a")), _cluster(_genes(given, "b"))
+    a, b = cluster_of(_genes(given, "a")), cluster_of(_genes(given, "b"))
     with _unchanged(a), _unchanged(b):
         return _equality(a, b, list(a.genes))
 
 
 def print_names(given: Json, trace: Json) -> Any:
-    cluster = _cluster(_genes(given))
+    cluster = cluster_of(_genes(given))
     _printed()
     with _unchanged(cluster):
         cluster.print_gene_names()
@@ -165,8 +159,8 @@ def print_names(given: Json, trace: Json) -> Any:
 def centroid(given: Json, trace: Json) -> Any:
     first, *others = _genes(given)
     if given.get("empty"):
-        return plain(_cluster([], first).centroid().values)
-    cluster = _cluster([first])
+        return plain(cluster_of([], first).centroid().values)
+    cluster = cluster_of([first])
     if given.get("grows"):
         with suppress(AttributeError):  # as below
             cluster.centroid()
@@ -218,7 +212,7 @@ def assign(given: Json, trace: Json) -> Any:
     kmeans, gene = _kmeans(given["rows"]), their("Gene")
     named = {each.name: each for each in kmeans.genes}
     old = [
-        _cluster([named[name] for name in names], gene("centroid", kept))
+        cluster_of([named[name] for name in names], gene("centroid", kept))
         for names, kept in zip(given["clusters"], given["kept"])
     ]
     old_sets = [cluster.genes for cluster in old]
@@ -326,7 +320,7 @@ class _LongRun:
         members = self._next_members(gene.name for gene in clusters[0].genes)
         first = [gene for n, gene in enumerate(self.kmeans.genes) if n in members]
         second = [gene for n, gene in enumerate(self.kmeans.genes) if n not in members]
-        return [_cluster(first), _cluster(second)]
+        return [cluster_of(first), cluster_of(second)]
 
 
 def _count(last: int) -> int:

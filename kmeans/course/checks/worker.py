@@ -23,13 +23,14 @@ from typing import IO, NoReturn
 
 from PIL import JpegImagePlugin  # noqa: F401 (imported once, before forking)
 
-from . import loading, probes
+from . import lab_calls, loading, probes
 from .rounds import Interrupted
 from .tasks import TASKS, Json
 
 MAX_MEMORY = 2 << 30
 MAX_FILE_BYTES = 64 << 20
 KEPT_OUTPUT = 2 << 20
+SHOWN_OUTPUT = 2000
 OUTPUT_PER_SECOND = 10 << 20  # for each second of CPU time allowed
 MAX_IMPORT_SECONDS = 30
 TICK, MAX_IDLE_TICKS = 0.05, 200
@@ -38,18 +39,21 @@ TICK, MAX_IDLE_TICKS = 0.05, 200
 class Screen(io.TextIOBase):
     """Keeps the end of what is printed, and stops a flood."""
 
-    encoding = "utf-8"
+    encoding, beginning = "utf-8", ""
 
     def clear(self, room: float) -> None:
         """Start afresh. One object serves throughout, since `from sys import stdout` keeps it."""
         self._room, self._kept = room, io.StringIO()
         self.from_main = io.StringIO()  # the part that main.py itself printed
+        self.beginning = ""  # to show to the student
 
     def write(self, text: str) -> int:
         self._room -= len(text)
         if self._room < 0:
             raise Interrupted("flood")
         self._kept.write(text)
+        if len(self.beginning) < SHOWN_OUTPUT:
+            self.beginning += text[:SHOWN_OUTPUT]
         if sys._getframe(1).f_globals.get("__name__") == "kmeans.main":
             self.from_main.write(text)
         if self._kept.tell() > 2 * KEPT_OUTPUT:
@@ -95,7 +99,8 @@ class Worker:
         self._trace, self._methods = {}, TASKS[probe].methods if probe in TASKS else ()
         self._allow(seconds)
         try:
-            call = getattr(probes, TASKS[probe].name) if probe in TASKS else loading.load
+            others = {"load": loading.load, "lab": lab_calls.call}
+            call = getattr(probes, TASKS[probe].name) if probe in TASKS else others[probe]
             return {"value": call(given, self._trace)}
         except BaseException as error:
             return self._explained(error)
@@ -109,6 +114,7 @@ class Worker:
         with self._replying:
             self._deadline = None
             reply |= {"trace": self._trace, "notes": loading.notes}
+            reply["printed"] = "".join(screen.beginning for screen in self._screens)
             self._replies.write(json.dumps(reply, default=str).encode() + b"\n")
             self._replies.flush()
             loading.notes.clear()
@@ -149,6 +155,8 @@ class Worker:
             return {"stopped": "memory", "where": where, "last": True}
         if isinstance(error, SyntaxError):
             where = f"{Path(error.filename or '').name}, line {error.lineno}"
+            if (error.filename or "").endswith(".ipynb") and error.text:
+                where += f": {error.text.strip()[:120]}"
             return {"stopped": "syntax-error", "where": where, "error": error.msg}
         message = str(error).replace(f"{loading.package().parent}{os.sep}", "")[:300]
         return {"stopped": "crash", "where": where, "error": f"{type(error).__name__}: {message}"}

@@ -102,10 +102,11 @@ def _document(document: Document, questions: Collection[str]) -> str:
     if document.link:
         return f'<p class="link"><a href="{document.link}" target="_blank">Open {name}</a></p>'
     state = "" if document.is_folded else " open"
-    return f"<details{state}><summary>{name}</summary>{_text(document.text, questions)}</details>"
+    text = _text(document.text, questions, not document.name.endswith((".py", ".ipynb")))
+    return f"<details{state}><summary>{name}</summary>{text}</details>"
 
 
-def _text(text: str, questions: Collection[str]) -> str:
+def _text(text: str, questions: Collection[str], is_readme: bool) -> str:
     """With the questions in grey, and without the signature and the readme's own instructions."""
     lines = [line.rstrip() for line in text.split("\n")]
     blocks: list[tuple[str, list[str]]] = []
@@ -115,7 +116,7 @@ def _text(text: str, questions: Collection[str]) -> str:
         tag = _tag(line, below, questions)
         if blocks and (blocks[-1][0] == tag or not line):
             blocks[-1][1].append(line)
-        elif line and (blocks or tag != _QUESTION):
+        elif line and (blocks or tag != _QUESTION or not is_readme):
             blocks.append((tag, [line]))
     texts = [(tag, escape("\n".join(own).strip("\n"))) for tag, own in blocks]
     return "".join(f"<{tag}>{text}</{tag.split()[0]}>" for tag, text in texts)

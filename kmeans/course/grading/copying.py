@@ -114,7 +114,7 @@ def _odd_mistakes(attempt: Attempt) -> set[Trait]:
     """The code of each TODO that is wrong in a way that the checks have no name for."""
     traits = set()
     for task, finding in attempt.score.findings.items():
-        if finding.status == WRONG and not finding.mistake:
+        if finding.status == WRONG and not finding.mistake and task in TASKS:
             source = attempt.work.sources.get(TASKS[task].file, "")
             methods = rf"(?s)def (?:{'|'.join(TASKS[task].methods)})\(.*?(?=\bdef |\Z)"
             lines = list(_code_lines("".join(re.findall(methods, source))))

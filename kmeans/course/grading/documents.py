@@ -5,23 +5,24 @@ from __future__ import annotations
 import hashlib
 import html
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from kmeans.course.checks.identity import is_signature_line
 from kmeans.course.grading.archives import DOCUMENT_SUFFIXES, TEXT_SUFFIXES, text_of
 from kmeans.course.grading.hand_in import stem_used
+from kmeans.course.grading.lab_work import written_answer
 from kmeans.course.grading.sheets import with_accents
 from kmeans.course.grading.submissions import Submission, is_readme
-from kmeans.course.kit.assignment import HandInRun
+from kmeans.course.kit.assignment import Assignment
 from kmeans.course.kit.sources import template
 
 MAX_OTHER_PICTURES = 100  # for each student, besides those of the required runs
 MAX_LETTERS_SHOWN = 50_000  # a longer text is linked
 _LISTING = re.compile(r"(?i)_(euclid(ean)?|spearman)_\d+\b")
 _HEATMAP = re.compile(r"(.*)_(\d{1,4})\.jpg")
-_KITS_OWN = ("handout.md", "CREDITS.txt")
+_KITS_OWN = ("handout.md", "CREDITS.txt", "CREDITS_labs.txt")
 
 
 class Document(NamedTuple):
@@ -42,29 +43,42 @@ class Collector:
 
     Args:
         kit: The kit as it was handed out, if it was given.
-        runs: Those that students must hand in.
+        assignment: Its runs and labs.
     """
 
-    def __init__(self, kit: str | Path | None, runs: Sequence[HandInRun]) -> None:
+    def __init__(self, kit: str | Path | None, assignment: Assignment) -> None:
         self.copies: dict[str, Path] = {}
-        self._runs = runs
+        self._runs, self._assignment = assignment.runs, assignment
         files = [path for path in Path(kit).rglob("*") if path.is_file()] if kit else []
         texts = [text_of(path) for path in files if path.suffix in TEXT_SUFFIXES]
         self._handed_out = {tuple(text.split()) for text in texts}
         self._handed_out_files = {_digest(p) for p in files if p.suffix in DOCUMENT_SUFFIXES}
         readmes = [text_of(path) for path in files if is_readme(PurePosixPath(path.name))]
-        lines = "\n".join([template("readme.txt"), *readmes]).split("\n")
+        questions = [lab.question for lab in assignment.labs]
+        lines = "\n".join([template("readme.txt"), *readmes, *questions]).split("\n")
         self.questions = {line.strip() for line in lines}
 
     def documents(self, work: Submission) -> list[Document]:
         """Each one that differs from the kit's, once; readmes first."""
         found: dict[tuple[str, str], Document] = {}
+        lab_scripts = [lab.script for lab in self._assignment.labs]
+        started = [file for copies in work.labs.values() for file in copies]
         for path in sorted(work.files, key=lambda path: (not is_readme(path), len(path.parts))):
             is_result = _LISTING.search(path.name) or "provided" in path.parts
-            if (file := work.files[path].path) and not is_result:
+            is_blank = (
+                path.name.replace(".ipynb", ".py") in lab_scripts and str(path) not in started
+            )
+            if (file := work.files[path].path) and not (is_result or is_blank):
                 for document in self._document(path, file):
                     found.setdefault((document.text, document.link), document)
-        return list(found.values())
+        return [*found.values(), *self._lab_answers(work)]
+
+    def _lab_answers(self, work: Submission) -> Iterator[Document]:
+        for lab in self._assignment.labs:
+            for file, script in work.labs.get(lab.script, {}).items():
+                if answer := written_answer(self._assignment.package[lab.script], script):
+                    question = re.sub(r"\A#.*\s*", "", lab.question)  # less its heading
+                    yield Document(file, f"{question}\n\n{answer}"[:MAX_LETTERS_SHOWN])
 
     def _document(self, path: PurePosixPath, file: Path) -> Iterator[Document]:
         suffix = path.suffix.lower()

@@ -185,11 +185,12 @@ def _attempt_name(sender: Sender) -> str:
 
 def with_earlier_files(later: Submission, earlier: Submission | None) -> Submission:
     """An attempt that replaces only some of the source files keeps the others."""
-    if not (earlier and earlier.sources.keys() - later.sources.keys()):
+    if not earlier or {*earlier.sources, *earlier.labs} <= {*later.sources, *later.labs}:
         return later
     return later._replace(
         signature=later.signature if later.signature.logins else earlier.signature,
         sources=earlier.sources | later.sources,
+        labs={**earlier.labs, **later.labs},
         helpers={**earlier.helpers, **later.helpers},
         results={**earlier.results, **later.results},
         files={**earlier.files, **later.files},

@@ -145,10 +145,12 @@ def _points(
     for name, part in score.hand_in.items():
         if rubric.points[name] or name in typed:
             statuses[name] = PASSED if part.share == 1 else "see below"
+    width = max(18, *map(len, statuses))
     return [
-        f"{name:<18}{points[name]:>5} of {rubric.points[name]:<5}"
+        f"{name:<{width}}{points[name]:>5} of {rubric.points[name]:<5}"
         + (f"{status}; marked by hand" if name in typed else status)
         for name, status in statuses.items()
+        if name in rubric.points
     ]
 
 

@@ -25,7 +25,7 @@ from kmeans.course.grading.marks import apply_edits, read_edits
 from kmeans.course.grading.owners import Owners, find_owners
 from kmeans.course.grading.roster import CLASSROOMS, Roster, read_roster
 from kmeans.course.grading.rows import Row, add_up
-from kmeans.course.grading.rubric import Rubric, format_rubric, load_rubric
+from kmeans.course.grading.rubric import Rubric, format_rubric, load_rubric, with_labs
 from kmeans.course.grading.scoring import Grader, OtherKitError, Score
 from kmeans.course.grading.students import find_students
 from kmeans.course.grading.submissions import make_submission
@@ -36,7 +36,7 @@ from kmeans.course.grading.summary import (
     system_warnings,
     upload_steps,
 )
-from kmeans.course.kit.assignment import RUNS_FILE, Assignment, load_assignment
+from kmeans.course.kit.assignment import RUNS_FILE, Assignment, load_assignment, with_solved_labs
 from kmeans.engine.progress import Progress, silent
 from kmeans.formats.outputs import Outputs
 from kmeans.provided.errors import InputError
@@ -59,11 +59,13 @@ def score_submission(
     rubric: Rubric,
     user: str | None = None,
     deadline: float | None = None,
+    labs: Sequence[str | Path] = (),
 ) -> tuple[Score, Rubric]:
     """Score one student's folder or zip, and give the rubric as it applies to their kit."""
     with tempfile.TemporaryDirectory() as staging:
         files = unpack(Path(path), Path(staging))
         assignment, _ = assignment_for(files, data, Path(staging))
+        assignment = with_solved_labs(assignment, labs)
         name = Path(path).resolve().name.removesuffix(".zip")
         with Grader(assignment, rubric, user) as grader:
             submission = make_submission(name, files, assignment.package)
@@ -75,6 +77,7 @@ def grade_class(
     out: str | Path,
     *,
     data: str | Path | None = None,
+    labs: Sequence[str | Path] = (),
     roster: str | Path | None = None,
     rubric: str | Path | None = None,
     seed: int | None = None,
@@ -91,6 +94,7 @@ def grade_class(
         out: The folder for the results.
         data: The kit as it was handed out, or its tables. Default: those that most submissions
             carry, or our samples.
+        labs: The solved files of the kit's labs, where they are your own.
         roster: The class list. One that a course system exported also gives the upload file.
         rubric: The rubric's file. Default: rubric.ini in `out`, which is written if there is none.
         seed: Draws the hidden cases, in place of the rubric's.
@@ -110,17 +114,19 @@ def grade_class(
 
     with Outputs([source, roster, rubric]) as outputs, tempfile.TemporaryDirectory() as staging:
         outputs.check(*(out / name for name in ("grades.csv", "summary.txt", "feedback.zip")))
-        ours = {Path(each).resolve() for each in (out, data, roster, rubric, *marks) if each}
+        ours = {Path(each).resolve() for each in (out, data, roster, rubric, *marks, *labs) if each}
         files = unpack(source, Path(staging), ours)
         column = export.grade_column(listed, column, files) if listed.system else ""
         assignment, tables = assignment_for(files, data, Path(staging))
+        assignment = with_solved_labs(assignment, labs)
+        rules = with_labs(rules, assignment.labs)
         download = _download(source, files, listed, assignment)
         download.uploads = folder.continued(download.uploads)
         if not kept_rubric.exists():
             outputs.write(kept_rubric, format_rubric(rules))
         with Grader(assignment, rules, user) as grader:
             scores = _score_all(grader, download.uploads, jobs, progress)
-        collector = Collector(data, assignment.runs)
+        collector = Collector(data, assignment)
         folder.update(grader, download, scores, collector)
         folder.write(outputs, column, download, collector)
     names = [path.name for path in map(Path, outputs.written) if path.parent == out]

@@ -1,8 +1,9 @@
 """grades.csv: a row for each student, which keeps whatever was typed into it.
 
 Each row's last cell records what was computed, so that a mark typed over a computed one can be
-told from it after any amount of sorting, copying and saving. It ends with the row's submissions,
-and is percent-encoded, since a spreadsheet may change the other cells' 001 to 1 or Ł to ?.
+told from it after any amount of sorting, copying and saving. Then come the row's submissions,
+and NAME=MARK for each TODO of a lab. It is percent-encoded, since a spreadsheet may
+change the other cells' 001 to 1 or Ł to ?.
 """
 
 from __future__ import annotations
@@ -15,25 +16,26 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from kmeans.course.checks.identity import login_key
+from kmeans.course.checks.tasks import TASKS
 from kmeans.course.grading.roster import Person, Roster
 from kmeans.course.grading.rows import (
     COMMENT_HEADINGS,
-    COMPUTED,
-    PARTS,
+    SUMS,
     Cells,
     Row,
     Value,
     as_value,
     total_of,
 )
-from kmeans.course.grading.rubric import OTHER_COLUMNS, Rubric, number_in
+from kmeans.course.grading.rubric import HAND_IN, OTHER_COLUMNS, Rubric, number_in
 from kmeans.course.grading.sheets import format_sheet, read_sheet, spelling
 from kmeans.course.grading.students import Student
 from kmeans.formats.results.tsv import as_text, from_text
 from kmeans.provided.errors import InputError
 
 RECORD = "as-computed"
-_RECORDED = (*COMPUTED, "login")
+_COMPUTED = (*TASKS, *HAND_IN, *SUMS)
+_RECORDED = (*_COMPUTED, "login")
 _TYPED = "?"  # recorded in place of a value that was typed over, so that it stays typed
 # Not what a spreadsheet makes of a login: a number, a date such as Jan-05, or garbled accents.
 _PLAUSIBLE_LOGIN = re.compile(r"(?=.*[a-z])(?!.*(\d-|-\d))[a-z\d_.-]+")
@@ -64,7 +66,9 @@ class Gradebook:
         header, rows, self._delimiter = read_sheet(path, "login".__eq__)
         if rows and not header:
             raise InputError(f"{path} has no 'login' column, so its marks cannot be kept; move it")
-        known = {spelling(name): name for name in (*OTHER_COLUMNS, *PARTS, *self.columns)}
+        known = {
+            spelling(name): name for name in (*OTHER_COLUMNS, *self._rubric.parts, *self.columns)
+        }
         names: list[str] = []
         for number, heading in enumerate(map(from_text, header)):
             name = known.get(spelling(heading), heading)
@@ -89,7 +93,7 @@ class Gradebook:
             yield SavedRow(
                 Person(computed["login"], cells.get("name", "")),
                 list(filter(None, _submissions(cells))),
-                {name: number_in(computed.get(name, "")) or 0 for name in PARTS},
+                {name: number_in(computed.get(name, "")) or 0 for name in self._rubric.parts},
                 number_in(computed.get("days-late", "")) or 0,
                 as_value(computed.get("total", "")),
             )
@@ -136,16 +140,19 @@ class Gradebook:
     def _typed_over(self, cells: Cells, student: Student) -> Cells:
         """The marks that were typed over computed ones. Clearing one gives it back."""
         if record := _record(cells):
-            filled = [name for name in COMPUTED if cells.get(name)]
+            filled = [
+                name for name in (*self._rubric.parts, *SUMS) if cells.get(name) and name in record
+            ]
             names = [name for name in filled if as_value(cells[name]) != as_value(record[name])]
         else:
-            points = student.graded.score.points if student.graded else dict.fromkeys(PARTS, 0.0)
+            points = student.graded.score.points if student.graded else {}
+            points = dict.fromkeys(self._rubric.parts, 0.0) | points
             names = _inconsistent(cells, points, self._rubric)
         return {name: cells[name] for name in names}
 
     def format(self, rows: Sequence[Row], typed_logins: Mapping[str, str]) -> bytes:
         """With the byte order mark that makes Excel read UTF-8, and as it was last saved."""
-        marks = [*PARTS, "score", *self.columns, "days-late", "late-penalty", "total"]
+        marks = [*self._rubric.parts, "score", *self.columns, "days-late", "late-penalty", "total"]
         lines: list[list[Value]] = [["login", "name", "submission", *marks, "flags", RECORD]]
         for row in rows:
             student = row.student
@@ -171,28 +178,32 @@ def _format_record(row: Row, typed_logins: Mapping[str, str]) -> str:
     student = row.student
     assigned = [each.work.name for each in student.attempts if each.work.name in typed_logins]
     submissions = assigned or [student.own.work.name if student.own else ""]
-    marks = [_TYPED if name in row.typed else row.computed[name] for name in COMPUTED]
-    fields = [*marks, _TYPED if assigned else student.login, *submissions]
-    return "|".join(quote(str(each), " /?", errors="replace") for each in fields)
+    marks = {name: _TYPED if name in row.typed else mark for name, mark in row.computed.items()}
+    fields = [*map(marks.pop, _COMPUTED), _TYPED if assigned else student.login, *submissions]
+    quoted = [quote(str(each), " /?", errors="replace") for each in fields]
+    return "|".join(quoted + [f"{name}={mark}" for name, mark in marks.items()])
 
 
 def _record(cells: Cells) -> Cells:
     values = cells.get(RECORD, "").split("|")
-    return dict(zip(_RECORDED, map(unquote, values))) if len(values) >= len(_RECORDED) else {}
+    if len(values) < len(_RECORDED):
+        return {}
+    labs = dict(each.split("=", 1) for each in values if "=" in each)
+    return labs | dict(zip(_RECORDED, map(unquote, values)))
 
 
 def _submissions(cells: Cells) -> list[str]:
     recorded = cells.get(RECORD, "").split("|")[len(_RECORDED) :]
-    return list(map(unquote, recorded)) or [cells.get("submission", "")]
+    return [unquote(each) for each in recorded if "=" not in each] or [cells.get("submission", "")]
 
 
 def _inconsistent(cells: Cells, points: Mapping[str, float], rubric: Rubric) -> list[str]:
     """In a row without its record, the marks that were typed show by not adding up."""
     values = {name: as_value(cell) for name, cell in cells.items() if cell}
-    parts = total_of([values.get(name, points[name]) for name in PARTS])
+    parts = total_of([values.get(name, points[name]) for name in rubric.parts])
     typed = []
     if values.get("score", parts) != parts:
-        typed = [name for name in PARTS if values.get(name, points[name]) != points[name]]
+        typed = [name for name in rubric.parts if values.get(name, points[name]) != points[name]]
         typed = typed or ["score"]
     return [*typed, "total"] if _is_total_typed(values, parts, rubric) else typed
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import shlex
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from kmeans.course.checks.tasks import PASSED, Json
 from kmeans.course.grading.archives import zipped
 from kmeans.course.grading.feedback import score_data
 from kmeans.course.grading.grade import score_submission
-from kmeans.course.grading.rubric import Rubric, format_rubric
+from kmeans.course.grading.rubric import Rubric, format_rubric, with_labs
 from kmeans.course.kit.assignment import Assignment
 from kmeans.course.kit.sources import PACKAGE
 from kmeans.provided.text import read_text
@@ -22,11 +23,17 @@ _UNUSED = {"__pycache__", "data", "figures"}
 
 
 def autograder_zip(assignment: Assignment, rubric: Rubric) -> bytes:
-    """The zip to upload, for the kit as it was handed out. It holds our solution and the seed."""
-    files = {"rubric.ini": format_rubric(rubric).encode()}
+    """The zip to upload, for the kit as it was handed out. It holds our solution and the seed.
+
+    If the kit has labs, `assignment` must come from `with_solved_labs`.
+    """
+    files = {"rubric.ini": format_rubric(with_labs(rubric, assignment.labs)).encode()}
+    files |= {f"labs/{lab.script}": lab.solved.encode() for lab in assignment.labs}
+    labs = "".join(f' --lab "$root/source/labs/{lab.script}"' for lab in assignment.labs)
     for name in SCRIPTS:
         script = read_text(Path(__file__).with_name("autograder") / name)
         script = script.replace("@SECONDS@", str(round(rubric.time_limit * 60) - KILL_MARGIN))
+        script = script.replace("@LABS@", labs)
         files[name] = script.replace("@PACKAGES@", shlex.join(assignment.allowed_packages)).encode()
     for file in sorted(PACKAGE.rglob("*")):
         path = file.relative_to(PACKAGE)
@@ -38,14 +45,18 @@ def autograder_zip(assignment: Assignment, rubric: Rubric) -> bytes:
 
 
 def autograde(
-    path: str | Path, data: str | Path | None, rubric: Rubric, user: str | None = None
+    path: str | Path,
+    data: str | Path | None,
+    rubric: Rubric,
+    user: str | None = None,
+    labs: Sequence[str | Path] = (),
 ) -> Json:
     """Gradescope's results for a submission, with the marks earned within the time limit.
 
     Students can hand in again, so what is in a hidden case stays hidden.
     """
     deadline = time.monotonic() + rubric.time_limit * 60 - STOP_MARGIN
-    score, rubric = score_submission(path, data, rubric, user, deadline)
+    score, rubric = score_submission(path, data, rubric, user, deadline, labs)
     report = score_data(score, rubric, show_hidden=False)
     hand_in = [part | {"id": f"hand-in: {part['id']}"} for part in report["hand_in"]]
     tests = [

@@ -68,7 +68,11 @@ def _apart_from_namesake(upload: Upload, typed: Mapping[str, str], history: Hist
 
 def _earlier_code(logins: set[str], history: History) -> Attempt | None:
     """The latest remembered attempt of these students that has code."""
-    theirs = [each for each in history.attempts if each.logins & logins and each.work.sources]
+    theirs = [
+        each
+        for each in history.attempts
+        if each.logins & logins and (each.work.sources or each.work.labs)
+    ]
     return max(theirs, key=lambda each: (each.has_work, each.order), default=None)
 
 

@@ -6,15 +6,13 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from kmeans.course.checks.tasks import TASKS
-from kmeans.course.grading.rubric import HAND_IN, Rubric, number_in, tidy
+from kmeans.course.grading.rubric import Rubric, number_in, tidy
 from kmeans.course.grading.students import Student
 
 Cells = dict[str, str]
 Value = float | str  # text is what was typed in place of a number; a blank is undecided
 
-PARTS = (*TASKS, *HAND_IN)
-COMPUTED = (*PARTS, "score", "days-late", "late-penalty", "total")
+SUMS = ("score", "days-late", "late-penalty", "total")
 COMMENT_HEADINGS = re.compile(r"(?i)[ck]omm?ent|feedback|remar[kq]")
 
 
@@ -88,7 +86,7 @@ def _hand_marks(row: Row, team: Sequence[Row], rubric: Rubric) -> Cells:
 def _add_up_row(row: Row, hand_marks: Cells, rubric: Rubric, has_begun: bool) -> None:
     total, ranges = _computed_total(row, hand_marks, rubric), _ranges(rubric, row.typed)
     if "total" not in row.typed:
-        if row.student.doubt and row.typed.keys().isdisjoint([*PARTS, "score"]):
+        if row.student.doubt and row.typed.keys().isdisjoint([*rubric.parts, "score"]):
             row.problems.append(row.student.doubt)
         is_empty = not all(hand_marks[name] for name in rubric.written)
         row.is_unmarked = has_begun and is_empty and row.student.has_code
@@ -105,8 +103,9 @@ def _add_up_row(row: Row, hand_marks: Cells, rubric: Rubric, has_begun: bool) ->
 def _computed_total(row: Row, hand_marks: Cells, rubric: Rubric) -> Value:
     """The code's points and the marks by hand, less any penalty. Each step is kept in the row."""
     student = row.student
-    points = student.graded.score.points if student.graded else dict.fromkeys(PARTS, 0.0)
-    score = row.settle("score", total_of([row.settle(name, points[name]) for name in PARTS]))
+    points = student.graded.score.points if student.graded else {}
+    parts = [row.settle(name, points.get(name, 0.0)) for name in rubric.parts]
+    score = row.settle("score", total_of(parts))
     row.values |= {name: as_value(text) for name, text in hand_marks.items()}
     # Where a column has no maximum, words are a comment. 7/10 is a mark that we cannot add.
     marks = [row.values[name] for name, text in hand_marks.items() if re.search(r"\d", text)]

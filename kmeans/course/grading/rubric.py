@@ -7,7 +7,8 @@ import math
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,6 +16,7 @@ from typing import Any, NamedTuple
 from kmeans.course.checks.identity import login_key
 from kmeans.course.checks.tasks import TASKS
 from kmeans.course.grading.sheets import time_in
+from kmeans.course.kit.labs import Lab
 from kmeans.provided.errors import InputError
 from kmeans.provided.text import read_text
 
@@ -23,6 +25,7 @@ ATTEMPTS = ("last on time", "last", "best")
 # The columns of grades.csv that are neither tasks nor marks given by hand.
 OTHER_COLUMNS: tuple[str, ...] = ("login", "name", "submission", "score", "total", "flags")
 OTHER_COLUMNS += ("days-late", "late-penalty", "as-computed")
+LAB_POINTS = 5  # for each TODO, and for the question
 _POINTS = dict(zip(TASKS, (8, 8, 10, 6, 6, 5, 12, 4, 6, 15, 14, 6), strict=True))
 
 
@@ -48,6 +51,15 @@ class Rubric(NamedTuple):
     penalty: Penalty = Penalty()
     attempt: str = ATTEMPTS[0]
     extensions: Mapping[str, datetime] = {}  # due dates by login
+
+    @property
+    def lab_todos(self) -> list[str]:
+        return [name for name in self.points if name not in (*TASKS, *HAND_IN)]
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        """All that earns the code its points, in the order of grades.csv."""
+        return (*TASKS, *self.lab_todos, *HAND_IN)
 
     @property
     def max_score(self) -> float:
@@ -105,6 +117,8 @@ def format_rubric(rubric: Rubric) -> str:
 
     unbounded = f"by hand = {', '.join(rubric.unbounded)}\n" if rubric.unbounded else ""
     scale = {word: f"{tidy(share * 100)}%" for word, share in rubric.scale.items()}
+    labs = lines({todo: rubric.points[todo] for todo in rubric.lab_todos})
+    labs = labs and f"[labs]\n{labs}\n"
     return f"""\
 [rubric]
 format = 2
@@ -117,7 +131,7 @@ time limit = {rubric.time_limit}
 
 [todos]
 {lines({task: rubric.points[task] for task in TASKS})}
-# Faults in the hand-in are always reported, and cost marks only if you give points here.
+{labs}# Faults in the hand-in are always reported, and cost marks only if you give points here.
 # files: all are there. names: names and logins head each source file.
 # results: the listings and JPGs are what the code produces (a share for each run).
 [hand-in]
@@ -191,7 +205,13 @@ _KEYS: dict[str, dict[str, _Reader]] = {
     },
 }
 # The sections whose keys are the instructor's own.
-_OPEN_SECTIONS = {"by hand": _MARK, "extra credit": _MARK, "scale": _SHARE, "extensions": _DATE}
+_OPEN_SECTIONS = {
+    "labs": _MARK,
+    "by hand": _MARK,
+    "extra credit": _MARK,
+    "scale": _SHARE,
+    "extensions": _DATE,
+}
 
 
 def _parse(text: str, source: str, usual: Rubric) -> Rubric:
@@ -204,7 +224,7 @@ def _parse(text: str, source: str, usual: Rubric) -> Rubric:
     is_first_format = settings.pop("format", 1) == 1 and not maxima
     unbounded = settings.pop("by hand", usual.by_hand if is_first_format else ())
     rubric = usual._replace(
-        points=usual.points | given["todos"] | given["hand-in"],
+        points=given["labs"] | usual.points | given["todos"] | given["hand-in"],
         written=given["by hand"],
         extra_credit=given["extra credit"],
         unbounded=tuple(name for name in unbounded if name not in maxima),
@@ -212,10 +232,35 @@ def _parse(text: str, source: str, usual: Rubric) -> Rubric:
         extensions={login_key(login): due for login, due in given["extensions"].items()},
         **{key.replace(" ", "_"): value for key, value in settings.items()},
     )
-    taken = [name for name in rubric.by_hand if name in (*usual.points, *OTHER_COLUMNS)]
-    if taken := taken + [name for name in rubric.written if name in rubric.extra_credit]:
-        raise InputError(f"{source}: grades.csv already has a column {taken[0]!r}; rename yours")
+    _check_columns(
+        [*usual.points, *given["labs"], *rubric.written, *rubric.extra_credit, *rubric.unbounded],
+        source,
+    )
     return rubric
+
+
+def _check_columns(names: Sequence[str], source: str) -> None:
+    for name, times in Counter([*OTHER_COLUMNS, *names]).items():
+        if times > 1:
+            raise InputError(f"{source}: grades.csv already has a column {name!r}; rename yours")
+
+
+def with_labs(rubric: Rubric, labs: Sequence[Lab]) -> Rubric:
+    """A rubric that says nothing of labs gets the usual points for their TODOs and questions."""
+    todos = [todo for lab in labs for todo in lab.todo_ids]
+    if strangers := [todo for todo in rubric.lab_todos if todo not in todos]:
+        raise InputError(
+            f"the rubric has points for {strangers[0]}, which is in no lab of this kit; "
+            "give the kit that the class was handed as `data`"
+        )
+    if rubric.lab_todos or not labs:
+        if absent := [todo for todo in todos if todo not in rubric.points]:
+            raise InputError(f"the rubric's [labs] lacks {', '.join(absent)}; give each points")
+        return rubric
+    questions = {f"lab-{lab.name}": LAB_POINTS for lab in labs if lab.question}
+    _check_columns([*rubric.points, *rubric.by_hand, *todos], "a lab's TODO")
+    points = rubric.points | dict.fromkeys(todos, LAB_POINTS)
+    return rubric._replace(points=points, written={**questions, **rubric.written})
 
 
 def _read_sections(text: str, source: str) -> dict[str, dict[str, Any]]:

@@ -7,19 +7,21 @@ import queue
 import re
 import sys
 import tempfile
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from kmeans.course.checks.attempts import (
     OVER_LIMIT,
     attempt,
     effect_on_a_run,
+    load,
     printable,
     with_place,
 )
 from kmeans.course.checks.cases import grading_cases
+from kmeans.course.checks.lab_attempts import LabTodo, attempt_lab, best_copy
 from kmeans.course.checks.mistakes import MINOR
 from kmeans.course.checks.sandbox import Sandbox
 from kmeans.course.checks.tasks import (
@@ -36,10 +38,11 @@ from kmeans.course.checks.tasks import (
 )
 from kmeans.course.grading.archives import text_of
 from kmeans.course.grading.hand_in import HandInChecker, Part
-from kmeans.course.grading.rubric import Rubric, tidy
+from kmeans.course.grading.rubric import Rubric, tidy, with_labs
 from kmeans.course.grading.submissions import Submission
 from kmeans.course.grading.syntax import confine_syntax_errors
 from kmeans.course.kit.assignment import Assignment
+from kmeans.course.kit.labs import Lab
 from kmeans.course.kit.sources import PACKAGE
 from kmeans.provided.errors import InputError
 
@@ -74,7 +77,8 @@ class Score(NamedTuple):
 
 
 def rubric_for(assignment: Assignment, rubric: Rubric) -> Rubric:
-    """The rubric without the points of the TODOs that the kit leaves solved."""
+    """The rubric with the kit's labs, and without the points of the TODOs that it leaves solved."""
+    rubric = with_labs(rubric, assignment.labs)
     return rubric._replace(points=rubric.points | dict.fromkeys(assignment.given, 0))
 
 
@@ -93,6 +97,7 @@ class Grader:
         if assignment.packages and (missing := assignment.missing_packages()):
             raise _not_installed(" ".join(missing))
         self._cases = grading_cases(rubric.seed)
+        self._lab_todos = {lab.name: lab.todos(rubric.seed) for lab in assignment.labs}
         self._stand_in_source = Path(__file__).with_name("stand_ins.py").read_text("utf-8")
         self._hand_ins = HandInChecker(assignment, is_marked=rubric.points["results"] > 0)
         self._idle: queue.SimpleQueue[Sandbox] = queue.SimpleQueue()
@@ -112,6 +117,8 @@ class Grader:
             effect = effect_on_a_run(sandbox, list(findings.values()), self._cases["loop"])
             quick = self._stand_ins([task for task in _SLOW if findings[task].status == PASSED])
             hand_in = self._hand_ins.check(submission, findings, sandbox, quick)
+            for lab in self.assignment.labs:
+                findings |= self._try_lab(sandbox, lab, submission, findings)
         own = [each for each in findings.values() if each.task not in self.assignment.given]
         has_work = any(finding.status != NOT_STARTED for finding in own)
         shares = {task: self._share(finding) for task, finding in findings.items()}
@@ -181,6 +188,35 @@ class Grader:
                     "whole": file in whole_files,
                 }
         return stand_ins
+
+    def _try_lab(
+        self, sandbox: Sandbox, lab: Lab, work: Submission, findings: Mapping[str, Finding]
+    ) -> dict[str, Finding]:
+        """A TODO passes beside the student's own code, or else beside our version of all else."""
+        todos = self._lab_todos[lab.name]
+        failed = [name for name in TASKS if findings[name].status != PASSED]
+        unusable = {each.unloadable for each in findings.values()} | (FILES.keys() - work.sources)
+
+        def tried(todo: LabTodo, request: Json) -> Finding:
+            load(sandbox, "k_means.py", self._stand_ins(failed, unusable))
+            finding = attempt_lab(sandbox, todo, request)
+            if finding.status in (WRONG, BLOCKED) and finding.mistake != "out-of-time":
+                load(sandbox, "k_means.py", self._stand_ins(TASKS, FILES))
+                others = [each.function for each in todos if each is not todo]
+                ours = {"replaced": others, "solved": lab.solved}
+                finding = attempt_lab(sandbox, todo, request | ours)
+                sandbox.stop()  # it has seen our answers
+            return finding
+
+        def check(file: str, code: str) -> dict[str, Finding]:
+            name = PurePosixPath(file).name
+            request = {"file": name, "code": confine_syntax_errors(code, name)}
+            return {todo.id: tried(todo, request) for todo in todos}
+
+        if lab.script not in work.labs:
+            detail = f"no work on the lab {lab.name} was handed in"
+            return {todo.id: Finding(todo.id, NOT_STARTED, detail=detail) for todo in todos}
+        return best_copy(work.labs[lab.script], check)[1]
 
     def _try_tasks(self, sandbox: Sandbox, sources: Collection[str]) -> dict[str, Finding]:
         findings: dict[str, Finding] = {}

@@ -12,7 +12,9 @@ from kmeans.course.checks.identity import Signature, signature_in
 from kmeans.course.checks.tasks import FILES, TASKS
 from kmeans.course.comparison import result_key
 from kmeans.course.grading.archives import File, Files, text_of
+from kmeans.course.grading.lab_work import Copies, started_labs
 from kmeans.course.grading.sheets import with_accents
+from kmeans.course.kit.assignment import NOTEBOOK
 from kmeans.provided.errors import some
 
 OLD_COPY = re.compile(r"(?i)(?<![a-z])(old|backup|bak|copy|draft|original)(?![a-z])")
@@ -37,6 +39,7 @@ class Submission(NamedTuple):
     helpers: Mapping[str, Path] = {}  # their other modules, by path in a kit
     results: Mapping[str, list[Path]] = {}  # by `result_key`, the nearest to the code first
     files: Mapping[PurePosixPath, File] = {}
+    labs: Mapping[str, Copies] = {}  # those that were started, by their scripts in the kit
 
     @property
     def has_readme(self) -> bool:
@@ -78,9 +81,10 @@ def make_submission(name: str, files: Files, package: Mapping[str, str]) -> Subm
     sources = {name: texts[path] for name, path in chosen.items()}
     folders = [path.parent for path in chosen.values()]
     code = max(folders, key=folders.count, default=PurePosixPath())
-    has_work = _is_started(sources, package)
+    labs = started_labs(files, package)
+    has_work = _is_started(sources, package) or bool(labs)
     others = _other_versions(texts, files, sources, package)
-    notebooks = [path.name for path in files if path.suffix.lower() == ".ipynb" and not has_work]
+    notebooks = [] if has_work else _other_notebooks(files, package)
     signatures = [
         _signature(each, files, texts)
         for each in dict.fromkeys([code, *(p.parent for p in others)])
@@ -98,7 +102,19 @@ def make_submission(name: str, files: Files, package: Mapping[str, str]) -> Subm
         helpers=dict(list(_helpers(code, files))[:MAX_HELPERS]),
         results=_results(code, {path.parent for path in others}.difference(folders), files),
         files=files,
+        labs=labs,
     )
+
+
+def _other_notebooks(files: Files, package: Mapping[str, str]) -> list[str]:
+    """Those that may hold the classes: all but the kit's own, unless that defines a class."""
+    own = {NOTEBOOK, *(path.replace(".py", ".ipynb") for path in package)}
+    return [
+        path.name
+        for path, file in files.items()
+        if path.suffix.lower() == ".ipynb"
+        and (without_copy_number(path.name) not in own or '"class ' in text_of(file.path))
+    ]
 
 
 def _other_versions(

@@ -112,7 +112,7 @@ def summary_text(
         "Files that belong to no student": unowned,
         "To look at": _by_text(_other_flags(rows)),
         "To upload": next_steps,
-        "Passed": [f"{task:<18}{_passed(task, scores):>4}" for task in TASKS],
+        "Passed": [f"{task:<18}{_passed(task, scores):>4}" for task in (*TASKS, *rubric.lab_todos)],
         **_by_mistake(scores),
         "Not started": _not_started(scores),
     }
@@ -145,7 +145,8 @@ def _by_text(pairs: Iterable[tuple[str, str]]) -> list[str]:
 
 
 def _passed(task: str, scores: Mapping[str, Score]) -> int:
-    return sum(each.findings[task].status == PASSED for each in scores.values() if each.findings)
+    findings = [each.findings[task] for each in scores.values() if task in each.findings]
+    return sum(finding.status == PASSED for finding in findings)
 
 
 def _by_mistake(scores: Mapping[str, Score]) -> Sections:
@@ -167,7 +168,9 @@ def _not_started(scores: Mapping[str, Score]) -> list[str]:
     pairs = []
     for login, score in scores.items():
         if tasks := [task for task, each in score.findings.items() if each.status == NOT_STARTED]:
-            pairs.append(("every TODO" if len(tasks) == len(TASKS) else ", ".join(tasks), login))
+            pairs.append(
+                ("every TODO" if len(tasks) == len(score.findings) else ", ".join(tasks), login)
+            )
     return _by_text(pairs)
 
 

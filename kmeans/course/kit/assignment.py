@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib.util
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kmeans.course.checks.tasks import FILES, TASKS, Json
+from kmeans.course.kit.labs import SHIPPED, Lab, read_labs
 from kmeans.course.kit.sources import kit_package
 from kmeans.engine.dataset import Dataset, load_dataset
 from kmeans.formats.samples import data_path
@@ -21,7 +22,7 @@ from kmeans.provided.errors import InputError
 from kmeans.provided.rows import read_rows
 from kmeans.provided.text import read_bytes, read_text
 
-RUNS_FILE = "runs.json"
+RUNS_FILE, NOTEBOOK = "runs.json", "assignment.ipynb"
 USUAL_PACKAGES = ("scipy", "pandas", "matplotlib")  # allowed where no kit says otherwise
 PACKAGE_NAME = re.compile(r"[a-z0-9][a-z0-9_-]*")
 _IMPORT_NAMES = {"scikit-learn": "sklearn", "scikit-image": "skimage", "biopython": "Bio"}
@@ -52,6 +53,8 @@ class Assignment(NamedTuple):
     package: dict[str, str]  # the kit's code as handed out, by its path there
     given: tuple[str, ...] = ()  # the TODOs that are left solved
     packages: tuple[str, ...] | None = None  # allowed besides NumPy and Pillow, if declared
+    lab_names: tuple[str, ...] = ()
+    labs: tuple[Lab, ...] = ()  # those labs solved, which no kit holds: see `with_solved_labs`
 
     @property
     def allowed_packages(self) -> tuple[str, ...]:
@@ -71,6 +74,7 @@ class Assignment(NamedTuple):
         """The kit's code and data/, by path: all that `load_assignment` needs to read it back."""
         recorded = {"format": 1, "k": {run.file: run.k for run in self.runs}}
         recorded |= {"given": self.given, "packages": self.packages}
+        recorded |= {"labs": self.lab_names} if self.lab_names else {}
         files = {**self.files, RUNS_FILE: json.dumps(recorded, indent=2).encode() + b"\n"}
         code = {path: text.encode() for path, text in self.package.items()}
         return code | {f"data/{name}": content for name, content in files.items()}
@@ -92,7 +96,8 @@ def load_assignment(folder: str | Path | None, run: Mapping[str, int] | None = N
     ks = run or recorded.get("k") or _usual_ks(home)
     given, packages = tuple(recorded.get("given", ())), recorded.get("packages")
     package = (recorded and _package_beside(home)) or kit_package(given)
-    assignment = Assignment([], {}, {}, [], package, given)
+    labs = tuple(recorded.get("labs", ()))
+    assignment = Assignment([], {}, {}, [], package, given, lab_names=labs)
     if packages is not None:
         assignment = assignment._replace(packages=tuple(packages))
     names = [re.split(r"[\W_]+", _kit_name(file))[0] for file in ks]
@@ -110,6 +115,33 @@ def load_assignment(folder: str | Path | None, run: Mapping[str, int] | None = N
     return assignment
 
 
+def with_solved_labs(assignment: Assignment, files: Collection[str | Path] = ()) -> Assignment:
+    """Ready to grade. `files` are the solved labs of the kit that are not ours."""
+    own = {lab.name: lab for lab in read_labs(files)}
+    if strangers := [name for name in own if name not in assignment.lab_names]:
+        raise InputError(f"the kit has no lab {strangers[0]}; give the kit that has it as `data`")
+    if lacking := [name for name in assignment.lab_names if name not in (*own, *SHIPPED)]:
+        raise InputError(f"the kit has the lab {lacking[0]}; give its solved file as `labs`")
+    labs = read_labs(own[name].path if name in own else name for name in assignment.lab_names)
+    blanks = {lab.script: lab.kit_files()[lab.script] for lab in labs}
+    return assignment._replace(labs=tuple(labs), package=blanks | assignment.package)
+
+
+def lab_data(lab: Lab, assignment: Assignment) -> dict[str, bytes]:
+    """The files of data/ that a lab names and the kit lacks: from beside the lab, or our own."""
+    files = {}
+    for name in (name for name in lab.data_files if name not in assignment.files):
+        places = [lab.path.parent / "data" / name, lab.path.parent / name, Path(data_path(name))]
+        if not (path := next((each for each in places if each.is_file()), None)):
+            raise InputError(f"{lab.path} uses data/{name}; put that file beside the lab")
+        is_table = path.suffix == ".pcl"
+        files[name] = _for_the_kit(path, load_dataset(path), []) if is_table else path.read_bytes()
+        credits = read_bytes(data_path("CREDITS.txt"))
+        if path == places[-1] and credits not in assignment.files.values():
+            files["CREDITS_labs.txt"] = credits
+    return files
+
+
 def _package_beside(data: Path) -> dict[str, str]:
     """The code of the kit whose data/ this is, if it has any."""
     root = data.resolve().parent
@@ -117,6 +149,7 @@ def _package_beside(data: Path) -> dict[str, str]:
     provided = sorted(root.glob("kmeans/provided/**/*.py"))
     if not provided:
         return {}
+    paths += sorted(root.glob("lab_*.py"))
     return {path.relative_to(root).as_posix(): read_text(path) for path in paths + provided}
 
 
@@ -134,6 +167,7 @@ def _recorded(path: Path) -> Json:
             recorded["format"] == 1
             and all(map(_SAFE_NAME.fullmatch, recorded["k"]))
             and all(map(PACKAGE_NAME.fullmatch, recorded.get("packages") or ()))
+            and all(map(PACKAGE_NAME.fullmatch, recorded.get("labs", ())))
             and set(recorded.get("given", ())) <= set(TASKS)
         ):
             return recorded | {"k": {file: int(k) for file, k in recorded["k"].items()}}

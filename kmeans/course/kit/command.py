@@ -1,6 +1,7 @@
 """The kit's commands.
 
 python -m kmeans check                      see how far you are, and what to do next
+python -m kmeans check TODO                 check one TODO alone, and see what it prints
 python -m kmeans FILE K METRIC NAME         run your program
 python -m kmeans compare EXPECTED ACTUAL    compare two listings, JPGs or folders
 """
@@ -12,17 +13,20 @@ import importlib
 import io
 import os
 import sys
-from pathlib import Path
+import textwrap
+import traceback
 
+from kmeans.course.checks.errors import mistake_behind
+from kmeans.course.checks.loading import place
 from kmeans.course.checks.mistakes import MISTAKES
 from kmeans.course.checks.rounds import Interrupted, watching
 from kmeans.course.comparison import add_compare_arguments, compare
-from kmeans.course.kit.progress import check_kit, report
+from kmeans.course.kit.checking import check_kit
+from kmeans.course.kit.examples import ROOT
+from kmeans.course.kit.progress import report
 from kmeans.course.kit.todo import NotStarted
 from kmeans.provided.arguments import metric_name
 from kmeans.provided.errors import InputError
-
-ROOT = Path(__file__).resolve().parents[2]  # in the kit, this file is in kmeans/provided/
 
 
 def run(arguments: list[str]) -> int:
@@ -44,8 +48,20 @@ def run(arguments: list[str]) -> int:
     except KeyboardInterrupt:
         print("interrupted; `python -m kmeans check` explains an endless loop", file=sys.stderr)
         return 130
+    except Exception as error:
+        traceback.print_exc()
+        print(_explained(error), end="", file=sys.stderr)
+        return 1
     print(f"error: {message}", file=sys.stderr)
     return 2
+
+
+def _explained(error: Exception) -> str:
+    """The student's last line, and what the error means there, if it is a known one."""
+    frames = list(traceback.walk_tb(error.__traceback__))
+    lines = "\n".join(frame.line or "" for frame in traceback.extract_tb(error.__traceback__)[-3:])
+    mistake, where = mistake_behind(f"{type(error).__name__}: {error}", lines), place(frames)
+    return f"\nAt {where}\n{textwrap.fill(MISTAKES[mistake], 88)}\n" if mistake and where else ""
 
 
 def _parser(command: str) -> argparse.ArgumentParser:
@@ -58,9 +74,11 @@ def _parser(command: str) -> argparse.ArgumentParser:
 
 def _check(arguments: list[str]) -> int:
     parser = _parser("check")
-    if parser.parse_known_args(arguments)[1] not in ([], ["."]):
-        raise InputError("the kit's check takes no arguments; instructors use `gene-kmeans check`")
-    result = check_kit(ROOT)
+    parser.add_argument("todo", metavar="TODO", nargs="?", default=".", help="a TODO, or a lab")
+    args, others = parser.parse_known_args(arguments)
+    if others:
+        raise InputError("the kit's check takes one TODO; instructors use `gene-kmeans check`")
+    result = check_kit(ROOT, "" if args.todo == "." else args.todo)
     print(report(ROOT, result), end="")
     return 0 if result.all_passed else 1
 

@@ -1,88 +1,30 @@
-"""The public checks: a line for each TODO, and then the one thing to do next."""
+"""The public checks in words: a line for each TODO, and then the one thing to do next."""
 
 from __future__ import annotations
 
-import ast
-import json
 import textwrap
-from contextlib import closing
 from pathlib import Path
-from typing import NamedTuple
 
-from kmeans.course.checks.attempts import attempt, effect_on_a_run, explanation, with_place
+from kmeans.course.checks.attempts import (
+    explanation,
+    printable,
+)
 from kmeans.course.checks.identity import signature_in, unsigned_files
-from kmeans.course.checks.sandbox import Sandbox
 from kmeans.course.checks.tasks import (
     BLOCKED,
     FILES,
-    NOT_STARTED,
     PASSED,
     TASKS,
     WRONG,
     Finding,
     Json,
-    Task,
 )
 from kmeans.course.comparison import compare
+from kmeans.course.kit.checking import PublicResult
 from kmeans.provided.errors import InputError
 from kmeans.provided.text import read_text
 
-RECORDED = "tests/recorded.json.gz"
-
-
-class PublicResult(NamedTuple):
-    findings: dict[str, Finding]
-    effect: str  # what the mistakes do to a run
-    runs: list[Json]  # those to hand in
-
-    @property
-    def all_passed(self) -> bool:
-        return all(finding.status == PASSED for finding in self.findings.values())
-
-
-def check_kit(root: Path) -> PublicResult:
-    recorded = json.loads(read_text(root / RECORDED))
-    findings: dict[str, Finding] = {}
-    with closing(Sandbox()) as sandbox, sandbox.running(root, recorded["packages"]):
-        for task in TASKS.values():
-            findings[task.id] = _check(sandbox, root, task, recorded["cases"][task.id], findings)
-        effect = effect_on_a_run(sandbox, list(findings.values()), recorded["cases"]["loop"])
-    return PublicResult(findings, effect, recorded["runs"])
-
-
-def _check(
-    sandbox: Sandbox, root: Path, task: Task, cases: list[Json], earlier: dict[str, Finding]
-) -> Finding:
-    if broken := next((each for each in earlier.values() if each.unloadable), None):
-        return broken._replace(task=task.id)
-    failed = [name for name, finding in earlier.items() if finding.status != PASSED]
-    if blockers := tuple(name for name in task.needs if name in failed):
-        if _is_untouched(root, task):
-            return Finding(task.id, NOT_STARTED)
-        return Finding(task.id, BLOCKED, blockers=_first_causes(blockers, earlier))
-    finding = attempt(sandbox, task, [c for c in cases if c.get("needs") not in failed], {})
-    if finding.unloadable:
-        return finding._replace(status=BLOCKED, blockers=(finding.unloadable,))
-    return with_place(finding, read_text(root / "kmeans" / task.file))
-
-
-def _first_causes(blockers: tuple[str, ...], findings: dict[str, Finding]) -> tuple[str, ...]:
-    return tuple(task for task in blockers if findings[task].status != BLOCKED) or blockers
-
-
-def _is_untouched(root: Path, task: Task) -> bool:
-    """Whether a function still has this TODO's `raise`, with no loop or return before it."""
-    try:
-        tree = ast.parse((root / "kmeans" / task.file).read_bytes())
-    except (OSError, SyntaxError, ValueError):
-        return False
-    for function in ast.walk(tree):
-        for statement in function.body if isinstance(function, ast.FunctionDef) else ():
-            if isinstance(statement, ast.Return | ast.For | ast.While):
-                break
-            if ast.unparse(statement) == f"raise NotStarted({task.id!r})":
-                return True
-    return False
+_TRY = "\n\nTo try this case yourself"
 
 
 def status_of(finding: Finding) -> str:
@@ -93,14 +35,18 @@ def status_of(finding: Finding) -> str:
     return finding.status
 
 
-def advice_on(finding: Finding) -> str:
-    where = f"TODO {finding.task}, in kmeans/{TASKS[finding.task].file}"
+def advice_on(finding: Finding, result: PublicResult) -> str:
+    where = f"TODO {finding.task}, in {result.files[finding.task]}"
     if finding.unloadable:
         return f"fix kmeans/{finding.unloadable}.\n\n{_indented(explanation(finding))}"
     if finding.status == BLOCKED:
         return f"finish TODO {finding.blockers[0]} first, which {finding.task} uses."
     if finding.status == WRONG:
-        return f"fix {where}.\n\n{_indented(explanation(finding))}"
+        advice = f"fix {where}.\n\n{_indented(explanation(finding))}"
+        if lines := result.examples.get(finding.task):
+            how = "into Python" if finding.task in TASKS else "below your function"
+            advice += f"{_TRY}, paste these lines {how}:\n\n{lines}"
+        return advice
     place = f" ({finding.detail})" if finding.detail else ""
     return f"write {where}.\nYour code replaces its `raise` line{place}."
 
@@ -111,17 +57,24 @@ def _indented(text: str) -> str:
 
 def report(root: Path, result: PublicResult) -> str:
     findings = list(result.findings.values())
-    lines = [f"{each.task:<18}{TASKS[each.task].file:<12}{status_of(each)}" for each in findings]
+    files = {each.task: result.files[each.task].removeprefix("kmeans/") for each in findings}
+    first, second = (max(map(len, column)) + 2 for column in (files, files.values()))
+    lines = [f"{f.task:<{first}}{files[f.task]:<{second}}{status_of(f)}" for f in findings]
+    if printed := result.printed.get(findings[0].task) if len(findings) == 1 else "":
+        case = "first" if result.all_passed else "failing"
+        lines += ["", f"Your code printed, in the {case} case:", _indented(printable(printed))]
     notes = [explanation(each) for each in findings if each.status == PASSED and each.mistake]
     lines += [f"\nNote: {note}" for note in dict.fromkeys(notes)]
-    if result.all_passed:
+    if result.only and result.all_passed:
+        lines += ["", f"{result.only} passed its public checks"]
+    elif result.all_passed:
         lines += ["", "public checks passed", "", f"Next: {_hand_in(root, result.runs)}"]
     else:
         unfinished = [each for each in findings if each.status != PASSED]
-        first = next((each for each in unfinished if not each.blockers or each.unloadable), None)
-        lines += ["", f"Next: {advice_on(first or unfinished[0])}"]
-        if result.effect:
-            lines += ["", _indented(result.effect)]
+        ready = next((each for each in unfinished if not each.blockers or each.unloadable), None)
+        advice, invitation, example = advice_on(ready or unfinished[0], result).partition(_TRY)
+        effect = f"\n\n{_indented(result.effect)}" if result.effect else ""
+        lines += ["", f"Next: {advice}{effect}{invitation}{example}"]
     return "\n".join(lines) + "\n"
 
 

@@ -18,6 +18,7 @@ _TOOLS = (
     "course/comparison.py",
     "formats/labels.py",
     *(f"course/kit/{name}.py" for name in ("command", "progress", "support", "todo")),
+    *(f"course/kit/{name}.py" for name in ("checking", "examples", "jupyter", "notebooks")),
 )
 # What only our own distances use.
 _TUPLES = r"(?m)^ +(# The same numbers as tuples|self\._\w+_tuple = ).*\n|as_tuple, "
@@ -68,7 +69,7 @@ def student_file(file: str, solved: Collection[str] = (), hints: bool = True) ->
             hint = ": " + textwrap.dedent(HINTS[name]).strip() if hints else ""
             comment = textwrap.indent(f"TODO {task.id}{hint}", "# ")
             stub = f'{comment}\nraise NotStarted("{task.id}")\n'
-            _blank(lines, functions[name], KEPT.get(name, ()), stub)
+            blank(lines, functions[name], KEPT.get(name, ()), stub)
     imports = [node for node in tree.body if isinstance(node, ast.Import | ast.ImportFrom)]
     lines[imports[0].lineno - 1] = _GUARD + lines[imports[0].lineno - 1]
     lines[(imports[-1].end_lineno or 0) - 1] += "from kmeans.provided.todo import NotStarted\n"
@@ -83,7 +84,7 @@ def _functions(node: ast.Module | ast.ClassDef) -> Iterator[tuple[str, ast.Funct
             yield from ((f"{child.name}.{name}", method) for name, method in _functions(child))
 
 
-def _blank(lines: list[str], function: ast.FunctionDef, kept: tuple[str, ...], stub: str) -> None:
+def blank(lines: list[str], function: ast.FunctionDef, kept: tuple[str, ...], stub: str) -> None:
     """Empty the lines of each statement that is not kept, and of the comments above it."""
     end = function.returns.end_lineno if function.returns else function.lineno
     for place, statement in enumerate(function.body):

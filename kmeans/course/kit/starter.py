@@ -13,8 +13,11 @@ from string import Template
 from kmeans.course.checks.cases import public_cases
 from kmeans.course.checks.cases.histories import History, state_of
 from kmeans.course.checks.tasks import TASKS
-from kmeans.course.kit.assignment import PACKAGE_NAME, Assignment
-from kmeans.course.kit.progress import RECORDED
+from kmeans.course.grading.rubric import load_rubric, with_labs
+from kmeans.course.kit.assignment import NOTEBOOK, PACKAGE_NAME, Assignment, lab_data
+from kmeans.course.kit.examples import RECORDED
+from kmeans.course.kit.labs import read_labs, set_up_cell
+from kmeans.course.kit.notebooks import format_notebook, script_cells
 from kmeans.course.kit.sources import kit_package, template
 from kmeans.formats.outputs import Outputs
 from kmeans.formats.samples import data_path
@@ -44,6 +47,7 @@ def write_kit(
     give: Collection[str] = (),
     hints: bool = True,
     allow: Collection[str] = (),
+    labs: Collection[str | Path] = (),
 ) -> list[str]:
     """Write the kit, and return warnings for the instructor.
 
@@ -53,12 +57,19 @@ def write_kit(
         give: The TODOs to leave solved.
         hints: Whether each TODO has its rule and an example.
         allow: Packages that students may use besides NumPy and Pillow, as pip names them.
+        labs: Labs to add: names of ours, or paths of solved labs. They allow Matplotlib.
     """
     folder = Path(folder)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} already exists, and may hold work; name a new or empty folder")
-    given, packages = _given_tasks(give), _allowed_packages(allow)
+    solved = tuple(read_labs([labs] if isinstance(labs, str | Path) else labs))
+    with_labs(load_rubric(None), solved)  # refuses a TODO that could have no column in grades.csv
+    given = _given_tasks(give)
+    packages = _allowed_packages([*allow, "matplotlib"] if solved else allow)
     kit = assignment._replace(package=kit_package(given, hints), given=given, packages=packages)
+    kit = kit._replace(labs=solved, lab_names=tuple(lab.name for lab in solved))
+    for lab in solved:
+        kit = kit._replace(files=kit.files | lab_data(lab, kit))
     with Outputs(record=False) as outputs:
         outputs.check(folder / "handout.md")
         listings, warnings = _expected_listings(kit)
@@ -108,7 +119,12 @@ def _expected_listings(assignment: Assignment) -> tuple[dict[str, str], list[str
 
 def _recorded(assignment: Assignment) -> bytes:
     runs = [{"stem": run.stem, "command": run.command} for run in assignment.runs]
-    recorded = {"runs": runs, "packages": assignment.allowed_imports, "cases": public_cases()}
+    cases, labs = dict(public_cases()), {}
+    for lab in assignment.labs:
+        todos = lab.todos()
+        cases |= {todo.id: list(todo.cases) for todo in todos}
+        labs[lab.name] = {"script": lab.script, "todos": {t.function: t.needs for t in todos}}
+    recorded = {"runs": runs, "packages": assignment.allowed_imports, "cases": cases, "labs": labs}
     return gzip.compress(json.dumps(recorded).encode(), mtime=0)
 
 
@@ -125,6 +141,14 @@ def _columns(assignment: Assignment, file: str) -> str:
     return textwrap.fill(text, 100, subsequent_indent="  ")
 
 
+def _labs_section(assignment: Assignment) -> str:
+    rows = [
+        f"| `{lab.name}` | `{lab.script}` | {', '.join(f'`{todo}`' for todo in lab.todo_ids)} |"
+        for lab in assignment.labs
+    ]
+    return Template(template("labs.md")).substitute(rows="\n".join(rows)) if rows else ""
+
+
 def _documents(assignment: Assignment) -> dict[str, str]:
     runs, packages = assignment.runs, assignment.allowed_packages
     yeast = next((run for run in runs if "yeast" in run.file.lower()), runs[-1])
@@ -139,9 +163,16 @@ def _documents(assignment: Assignment) -> dict[str, str]:
         "commands": "\n".join(f"    {run.command}" for run in runs),
         "recipe": "\n".join(run.command.replace("python", "\t$(PYTHON)", 1) for run in runs),
         "first": runs[0].stem,
+        "file": runs[0].file,
+        "k": runs[0].k,
+        "labs": _labs_section(assignment),
         "trial": runs[0]._replace(k=3, name="trial").command,
         "last_name": yeast.name,
         "pair": " ".join(f"{run.stem}.txt" for run in runs if run.file == yeast.file),
     }
     documents = {p: Template(template(name)).substitute(fields) for p, name in _TEMPLATES.items()}
+    title, *cells = script_cells(Template(template("assignment.py.txt")).substitute(fields))
+    documents[NOTEBOOK] = format_notebook([title, set_up_cell(), *cells])
+    for lab in assignment.labs:
+        documents |= lab.kit_files()
     return {**documents, "tests/__init__.py": ""}  # which makes pytest import the kit's own kmeans

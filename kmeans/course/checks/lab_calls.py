@@ -1,0 +1,112 @@
+"""Call one function of a lab, with values that travel as JSON, and without running the lab."""
+
+from __future__ import annotations
+
+import ast
+import linecache
+import numbers
+import symtable
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from .loading import package
+from .rounds import their
+from .tasks import Json
+
+
+def encode(value: Any) -> Any:
+    """A tuple becomes a list. What JSON lacks becomes {its kind: its contents}."""
+    kind = type(value).__name__
+    if isinstance(value, np.generic):
+        value = value.item()
+    if value is None or isinstance(value, int | str):
+        return value
+    if isinstance(value, numbers.Real):
+        return float(value)
+    if isinstance(value, list | tuple):
+        return [encode(item) for item in value]
+    if isinstance(value, np.ndarray):
+        return {"array": encode(value.tolist())}
+    if isinstance(value, set | frozenset):
+        return {"set": sorted(map(encode, value), key=repr)}
+    if isinstance(value, dict):
+        return {"dict": sorted(map(encode, value.items()), key=lambda item: repr(item[0]))}
+    if kind == "Gene":
+        return {"Gene": [value.name, value.values.tolist()]}
+    if kind == "Cluster":
+        return {"Cluster": sorted(map(encode, value.genes), key=repr)}
+    return {"other": repr(value)[:200]}
+
+
+def cluster_of(genes: Collection[Any], *centroid: Any) -> Any:
+    """A Cluster that has these Genes."""
+    cluster = their("Cluster")(*centroid)
+    for gene in genes:
+        cluster.add_gene(gene)
+    return cluster
+
+
+def decode(value: Any) -> Any:
+    if isinstance(value, list):
+        return [decode(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    ((kind, contents),) = value.items()
+    if kind == "Gene":
+        return their("Gene")(*contents)
+    makers: Json = {"array": np.array, "set": set, "dict": dict, "Cluster": cluster_of}
+    return makers[kind](decode(contents))
+
+
+def _tables(table: symtable.SymbolTable) -> Iterator[symtable.SymbolTable]:
+    yield table
+    for child in table.get_children():
+        yield from _tables(child)
+
+
+def global_names(statement: ast.stmt) -> tuple[set[str], set[str]]:
+    """The module's names that a statement sets, and those that it reads."""
+    top = symtable.symtable(ast.unparse(statement), "lab", "exec")
+    symbols = [each for table in _tables(top) for each in table.get_symbols()]
+    return (
+        {each.get_name() for each in top.get_symbols() if each.is_assigned() or each.is_imported()},
+        {each.get_name() for each in symbols if each.is_global() and each.is_referenced()},
+    )
+
+
+def definitions(source: str, path: str, wanted: Collection[str]) -> Json:
+    """Run only the imports, definitions and assignments that the `wanted` names lead to."""
+    kinds = ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef, ast.Assign, ast.AnnAssign
+    body = [each for each in ast.parse(source, path).body if isinstance(each, kinds)]
+    names = [global_names(statement) for statement in body]
+    needed, before = set(wanted), set[str]()
+    while needed != before:
+        before = set(needed)
+        needed.update(*(reads for sets, reads in names if sets & before))
+
+    namespace: Json = {"__name__": "lab"}
+    for statement, (sets, _) in zip(body, names):
+        if sets & needed or not sets:  # `import *` does not say what it sets
+            code = compile(ast.Module([statement], []), path, "exec", dont_inherit=True)
+            # One that reads the lab's tables fails here, and its name is missed where it is used.
+            is_assignment = isinstance(statement, ast.Assign | ast.AnnAssign)
+            with suppress(Exception if is_assignment else ()):  # type: ignore[arg-type]
+                exec(code, namespace)
+    return namespace
+
+
+def call(given: Json, trace: Json) -> Any:
+    """Call the student's `function`. Those in `replaced` come from the source `solved`."""
+    path, source, function = str(package().parent / given["file"]), given["code"], given["function"]
+    linecache.cache[path] = len(source), None, source.splitlines(keepends=True), path
+    namespace = definitions(source, path, [function])
+    if function not in namespace:
+        trace["is_missing"] = True
+        return None
+    if replaced := given["replaced"]:
+        ours = definitions(given["solved"], "<stand-in>", replaced)
+        namespace.update({name: ours[name] for name in replaced})
+    return encode(namespace[function](*decode(given["arguments"])))
