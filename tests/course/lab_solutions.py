@@ -54,7 +54,7 @@ LAB_LOOPS = {
     "silhouette": """
         b = float("inf")
         for cluster in clusters:
-            distances = [gene.euclidean_distance(g) for g in cluster.genes if g != gene]
+            distances = [gene.euclidean_distance(g) for g in cluster.genes if g is not gene]
             if gene in cluster.genes:
                 if not distances:
                     return 0
@@ -137,7 +137,7 @@ SLIPS = {
     "best-run": ("<", "<="),
     "pearson-distance": ("return 1 - xy", "return xy"),
     "cocluster-index": ("range(i)", "range(i + 1)"),
-    "silhouette": (" if g != gene", ""),
+    "silhouette": (" if g is not gene", ""),
     "prediction-strength": ("return min", "return max"),
     "frequency-matrix": ("sum(counts)", "len(sites)"),
     "kl-divergence": ("math.log(", "math.log2("),

@@ -28,7 +28,7 @@ from kmeans.course.grading.submissions import make_submission
 from kmeans.course.kit.assignment import with_solved_labs
 from kmeans.course.kit.checking import check_kit
 from kmeans.course.kit.labs import SHIPPED, read_labs
-from kmeans.course.kit.notebooks import as_script, format_notebook, script_cells
+from kmeans.course.kit.notebooks import Cell, as_script, format_notebook, script_cells
 from tests.conftest import ROOT
 from tests.course.lab_solutions import LAB_ARRAYS, LAB_LOOPS, SLIPS
 from tests.course.solutions import ARRAYS, LOOPS, fill_in, filled
@@ -36,7 +36,7 @@ from tests.generated import overlapping
 
 LABS = read_labs(SHIPPED)
 OWN_LAB = re.search(r"(?s)```py\n(.*?)```", (ROOT / "docs" / "labs.md").read_text())[1]
-ANSWER = "**Your answer:**"
+ANSWER = "start each line with `#`."
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +54,7 @@ def done(kit, folder, labs, classes=LOOPS, form=".py", login="student1"):
             continue
         notebook = nbformat.read(path, 4)
         for cell in notebook.cells:
-            cell.source = filled(cell.source, labs).replace(ANSWER, f"{ANSWER} About an hour.")
+            cell.source = filled(cell.source, labs).replace(ANSWER, f"{ANSWER}\nAbout an hour.")
         nbformat.write(notebook, path)
     return folder
 
@@ -264,6 +264,13 @@ def test_a_faulty_lab_is_refused(small_kit, tmp_path, old, new, message):
     assert not list(tmp_path.glob("kit/*"))
 
 
-def test_a_notebooks_magic_lines_are_comments():
-    notebook = format_notebook(script_cells("# %%\n%matplotlib inline\n!ls\nx = 1"))
-    assert definitions(as_script("a.ipynb", notebook), "a", ["x"])["x"] == 1
+def test_a_function_gets_its_constants_and_nothing_else_is_run():
+    cells = [
+        "%matplotlib inline\n!ls\nfrom math import *",
+        "np.mean?",
+        "INDEX = {}\nfor n, letter in enumerate('ACGT'):\n    INDEX[letter] = n",
+        "for n in range(3):\n    raise SystemExit\nvalues = exit()",
+        "def root(values):\n    return sqrt(INDEX[values])",
+    ]
+    script = as_script("a.ipynb", format_notebook(map(Cell, cells)))
+    assert definitions(script, "a", ["root"])["root"]("C") == 1

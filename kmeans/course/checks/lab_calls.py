@@ -7,7 +7,6 @@ import linecache
 import numbers
 import symtable
 from collections.abc import Collection, Iterator
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,8 @@ import numpy as np
 from .loading import package
 from .rounds import their
 from .tasks import Json
+
+_DEFINITIONS = ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef
 
 
 def encode(value: Any) -> Any:
@@ -49,16 +50,18 @@ def cluster_of(genes: Collection[Any], *centroid: Any) -> Any:
     return cluster
 
 
-def decode(value: Any) -> Any:
+def decode(value: Any, genes: Json | None = None) -> Any:
+    """A Gene that comes twice is one object, as it is in the lab, where `is` can compare them."""
+    genes = {} if genes is None else genes
     if isinstance(value, list):
-        return [decode(item) for item in value]
+        return [decode(item, genes) for item in value]
     if not isinstance(value, dict):
         return value
     ((kind, contents),) = value.items()
     if kind == "Gene":
-        return their("Gene")(*contents)
+        return genes.setdefault(repr(contents), their("Gene")(*contents))
     makers: Json = {"array": np.array, "set": set, "dict": dict, "Cluster": cluster_of}
-    return makers[kind](decode(contents))
+    return makers[kind](decode(contents, genes))
 
 
 def _tables(table: symtable.SymbolTable) -> Iterator[symtable.SymbolTable]:
@@ -77,24 +80,43 @@ def global_names(statement: ast.stmt) -> tuple[set[str], set[str]]:
     )
 
 
+def _filled_names(statement: ast.stmt) -> set[str]:
+    """The lists, sets and dicts that a statement adds to."""
+    names = set()
+    for node in ast.walk(statement):
+        match node:
+            case ast.Subscript(value=ast.Name(id=name), ctx=ast.Store()):
+                names.add(name)
+            case ast.Attribute(value=ast.Name(id=name), attr="append" | "extend" | "update"):
+                names.add(name)
+    return names
+
+
+def _provided_by(statement: ast.stmt) -> set[str]:
+    if isinstance(statement, _DEFINITIONS):
+        return global_names(statement)[0] or {"*"}  # `import *` does not say what it sets
+    is_assignment = isinstance(statement, ast.Assign | ast.AnnAssign)
+    return _filled_names(statement) | (global_names(statement)[0] if is_assignment else set())
+
+
 def definitions(source: str, path: str, wanted: Collection[str]) -> Json:
-    """Run only the imports, definitions and assignments that the `wanted` names lead to."""
-    kinds = ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef, ast.Assign, ast.AnnAssign
-    body = [each for each in ast.parse(source, path).body if isinstance(each, kinds)]
-    names = [global_names(statement) for statement in body]
-    needed, before = set(wanted), set[str]()
+    """Run only the statements that make the `wanted` names, and whatever those use."""
+    body = ast.parse(source, path).body
+    names = [(_provided_by(statement), global_names(statement)[1]) for statement in body]
+    needed, before = {"*", *wanted}, set[str]()
     while needed != before:
         before = set(needed)
-        needed.update(*(reads for sets, reads in names if sets & before))
+        needed.update(*(used for provided, used in names if provided & before))
 
     namespace: Json = {"__name__": "lab"}
-    for statement, (sets, _) in zip(body, names):
-        if sets & needed or not sets:  # `import *` does not say what it sets
-            code = compile(ast.Module([statement], []), path, "exec", dont_inherit=True)
-            # One that reads the lab's tables fails here, and its name is missed where it is used.
-            is_assignment = isinstance(statement, ast.Assign | ast.AnnAssign)
-            with suppress(Exception if is_assignment else ()):  # type: ignore[arg-type]
-                exec(code, namespace)
+    for statement, (provided, _) in zip(body, names):
+        if provided & needed:
+            try:
+                exec(compile(ast.Module([statement], []), path, "exec"), namespace)
+            except Exception:
+                # A line that reads the lab's tables fails here. Its name is missed when used.
+                if isinstance(statement, _DEFINITIONS):
+                    raise
     return namespace
 
 

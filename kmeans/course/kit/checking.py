@@ -51,27 +51,43 @@ def check_kit(root: Path, only: str = "", copies: Mapping[str, str] = {}) -> Pub
     """Check every TODO, or `only` one TODO or lab. `copies` stand for that lab's files."""
     kit = recorded(root)
     labs = {name: _lab_todos(lab, kit["cases"]) for name, lab in kit["labs"].items()}
-    groups = {name: [todo.id for todo in todos] for name, todos in labs.items()}
-    groups |= {"": list(kit["cases"]), **{todo: [todo] for todo in kit["cases"]}}
-    if (wanted := groups.get(only.lower().replace("_", "-"))) is None:
-        raise InputError(f"there is no TODO {only}; use {', '.join([*kit['cases'], *labs])}")
-    needed = {*wanted, *(need for name in wanted if name in TASKS for need in TASKS[name].needs)}
-
+    wanted = _wanted(only, list(kit["cases"]), labs)
+    needed = _with_needs(wanted, labs)
     result = PublicResult({}, "", kit["runs"], {}, {}, {}, only)
     with closing(Sandbox()) as sandbox, sandbox.running(root, kit["packages"]):
-        labs = {name: todos for name, todos in labs.items() if needed.intersection(groups[name])}
-        needed.update(need for todos in labs.values() for todo in todos for need in todo.needs)
-        for task in (task for task in TASKS.values() if task.id in needed):
-            _check(sandbox, root, task, kit["cases"][task.id], result)
+        for task in TASKS.values():
+            if task.id in needed:
+                _check(sandbox, root, task, kit["cases"][task.id], result)
         findings = list(result.findings.values())
         effect = "" if only else effect_on_a_run(sandbox, findings, kit["cases"]["loop"])
         for name, todos in labs.items():
-            _check_lab(sandbox, todos, copies or _copies(root, kit["labs"][name]["script"]), result)
-    broken = [each for each in findings if each.unloadable]
-    shown = {name: result.findings[name] for name in wanted}
-    if broken and not any(each.unloadable for each in shown.values()):
-        shown = {broken[0].task: broken[0], **shown}
-    return result._replace(findings=shown, effect=effect)
+            if todos[0].id in needed:
+                files = copies or _copies(root, kit["labs"][name]["script"])
+                _check_lab(sandbox, todos, files, result)
+    # A file that cannot be imported is shown even if it has none of the wanted TODOs.
+    if wanted[0] not in TASKS:
+        wanted = [each.task for each in findings if each.unloadable][:1] + wanted
+    return result._replace(findings={name: result.findings[name] for name in wanted}, effect=effect)
+
+
+def _wanted(only: str, todos: list[str], labs: Mapping[str, list[LabTodo]]) -> list[str]:
+    name = todo_id(only).removeprefix("lab-").partition(".")[0]
+    if name in labs:
+        return [todo.id for todo in labs[name]]
+    if name and name not in todos:
+        raise InputError(f"there is no TODO {only}; use {', '.join([*todos, *labs])}")
+    return [name] if name else todos
+
+
+def _with_needs(wanted: list[str], labs: Mapping[str, list[LabTodo]]) -> set[str]:
+    """The TODOs to try, so that a fault in one is not put down to another."""
+    needed = set(wanted)
+    for name in needed.intersection(TASKS):
+        needed.update(TASKS[name].needs)
+    for todos in labs.values():
+        if any(todo.id in wanted for todo in todos):
+            needed.update(name for todo in todos for name in (todo.id, *todo.needs))
+    return needed
 
 
 def _check(
@@ -159,7 +175,7 @@ def _check_lab(
         result.files[todo.id] = file
         if trial := _telling(trials[file, todo.id], findings[todo.id]):
             result.printed[todo.id] = trial.printed
-            if findings[todo.id].status == WRONG:
+            if findings[todo.id].status == WRONG and findings[todo.id].mistake != "syntax-error":
                 number, arguments = list(todo.cases).index(trial.case), trial.case["given"]
                 result.examples[todo.id] = lab_example(todo.function, todo.id, number, arguments)
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 import ast
 import json
 import re
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Iterable
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,7 +29,7 @@ from kmeans.provided.text import read_text
 
 SHIPPED = ("explore", "cell-cycle", "robustness", "motifs")
 HIDDEN_DRAWS = 3
-_ANSWER = "**Your answer:**"
+_ANSWER = "**Your answer** goes below. In a `.py` file, start each line with `#`."
 _CLASS_TODOS = [task.id for task in TASKS.values() if task.file in ("gene.py", "cluster.py")]
 
 
@@ -85,7 +87,7 @@ class Lab(NamedTuple):
         """With the public cases and, given a seed, hidden ones."""
         names, todos = [function.name for function in self.functions], []
         for function in self.functions:
-            cases = list(self._cases(function.name, [0]))
+            cases = self._cases(function.name, [0])
             for draw in range(HIDDEN_DRAWS if seed is not None else 0):
                 hidden = self._cases(function.name, [1 + draw, seed or 0])
                 cases += [case | {"hidden": True} for case in hidden]
@@ -95,7 +97,7 @@ class Lab(NamedTuple):
             todos.append(LabTodo(function.name, needs + _CLASS_TODOS * uses_classes, cases))
         return todos
 
-    def _cases(self, function: str, seeds: list[int]) -> Iterator[Json]:
+    def _cases(self, function: str, seeds: list[int]) -> list[Json]:
         inputs, cases = f"{function}_inputs", []
         try:
             solved = definitions(self.solved, str(self.path), [function, inputs])
@@ -105,7 +107,9 @@ class Lab(NamedTuple):
                 given = encode(arguments)
                 if '{"other":' in json.dumps(given):
                     raise TypeError("an argument is of a kind that cannot be sent to a check")
-                cases.append({"given": given, "expected": encode(solved[function](*decode(given)))})
+                with redirect_stdout(sys.stderr):  # or a print would spoil a grader's JSON
+                    expected = encode(solved[function](*decode(given)))
+                cases.append({"given": given, "expected": expected})
         except Exception as error:
             cause = f"{type(error).__name__}: {error}"
             raise InputError(f"{self.path}: {function} fails on {inputs}: {cause}") from error
@@ -114,7 +118,7 @@ class Lab(NamedTuple):
                 f"{self.path}: {inputs} must yield some inputs, for which {function} returns "
                 "numbers, text, Genes, Clusters, or arrays, lists, sets or dicts of those"
             )
-        return iter(cases)
+        return cases
 
 
 def lab_script(name: str) -> str:

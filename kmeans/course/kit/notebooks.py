@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import json
 import re
 from collections.abc import Iterable
@@ -18,10 +19,7 @@ class Cell(NamedTuple):
 
 
 def script_cells(script: str) -> list[Cell]:
-    """
-    >>> script_cells('# %% [markdown]\\n# Hello\\n\\n# %% tags=["todo"]\\nx = 1\\n')
-    [Cell(text='Hello', is_markdown=True, tags=()), Cell(text='x = 1', is_markdown=False, tags=('todo',))]
-    """  # noqa: E501
+    """Each starts at a line `# %%`, which may go on with `[markdown]` or `tags=["todo"]`."""
     parts, cells = ["", *_MARKER.split(script)], []
     for marker, text in zip(parts[::2], parts[1::2]):
         is_markdown = bool(re.search(r"\[(markdown|md)\]", marker))
@@ -45,8 +43,18 @@ def format_script(cells: Iterable[Cell]) -> str:
     return "\n".join(parts)
 
 
+def _as_python(cell: str) -> str:
+    """A cell that is not Python spoils no other. One with a function keeps its error, to show."""
+    cell = re.sub(r"(?m)^(?=[%!])", "#: ", cell)
+    try:
+        ast.parse(cell)
+    except (SyntaxError, ValueError):
+        return cell if re.search(r"(?m)^def ", cell) else re.sub(r"(?m)^", "#: ", cell)
+    return cell
+
+
 def notebook_cells(notebook: str) -> list[Cell]:
-    """Without the kit's own cells, and with IPython's % and ! lines as comments.
+    """Without the kit's own cells, and with what only Jupyter can run as comments.
 
     Raises ValueError if this is no notebook.
     """
@@ -56,7 +64,7 @@ def notebook_cells(notebook: str) -> list[Cell]:
             text, tags = "".join(cell["source"]), tuple(cell.get("metadata", {}).get("tags", ()))
             is_markdown = cell["cell_type"] != "code"
             if not is_markdown:
-                text = re.sub(r"(?m)^(?=[%!])", "#: ", text)
+                text = _as_python(text)
             if KIT_TAG not in tags:
                 cells.append(Cell(text, is_markdown, tags))
     except (AttributeError, KeyError, TypeError, RecursionError):

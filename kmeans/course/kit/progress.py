@@ -24,8 +24,6 @@ from kmeans.course.kit.checking import PublicResult
 from kmeans.provided.errors import InputError
 from kmeans.provided.text import read_text
 
-_TRY = "\n\nTo try this case yourself"
-
 
 def status_of(finding: Finding) -> str:
     if finding.blockers:
@@ -35,18 +33,23 @@ def status_of(finding: Finding) -> str:
     return finding.status
 
 
-def advice_on(finding: Finding, result: PublicResult) -> str:
-    where = f"TODO {finding.task}, in {result.files[finding.task]}"
+def advice_on(finding: Finding, result: PublicResult, effect: str = "") -> str:
+    """What to do about it; then its `effect` on a run, and lines with which to try it."""
+    paragraphs = [_next_step(finding, result.files[finding.task]), _indented(effect)]
+    if lines := result.examples.get(finding.task):
+        where = "into Python" if finding.task in TASKS else "below your function"
+        paragraphs += [f"To try this case yourself, paste these lines {where}:", lines]
+    return "\n\n".join(filter(None, paragraphs))
+
+
+def _next_step(finding: Finding, file: str) -> str:
+    where = f"TODO {finding.task}, in {file}"
     if finding.unloadable:
         return f"fix kmeans/{finding.unloadable}.\n\n{_indented(explanation(finding))}"
     if finding.status == BLOCKED:
         return f"finish TODO {finding.blockers[0]} first, which {finding.task} uses."
     if finding.status == WRONG:
-        advice = f"fix {where}.\n\n{_indented(explanation(finding))}"
-        if lines := result.examples.get(finding.task):
-            how = "into Python" if finding.task in TASKS else "below your function"
-            advice += f"{_TRY}, paste these lines {how}:\n\n{lines}"
-        return advice
+        return f"fix {where}.\n\n{_indented(explanation(finding))}"
     place = f" ({finding.detail})" if finding.detail else ""
     return f"write {where}.\nYour code replaces its `raise` line{place}."
 
@@ -65,17 +68,17 @@ def report(root: Path, result: PublicResult) -> str:
         lines += ["", f"Your code printed, in the {case} case:", _indented(printable(printed))]
     notes = [explanation(each) for each in findings if each.status == PASSED and each.mistake]
     lines += [f"\nNote: {note}" for note in dict.fromkeys(notes)]
-    if result.only and result.all_passed:
-        lines += ["", f"{result.only} passed its public checks"]
-    elif result.all_passed:
-        lines += ["", "public checks passed", "", f"Next: {_hand_in(root, result.runs)}"]
-    else:
-        unfinished = [each for each in findings if each.status != PASSED]
-        ready = next((each for each in unfinished if not each.blockers or each.unloadable), None)
-        advice, invitation, example = advice_on(ready or unfinished[0], result).partition(_TRY)
-        effect = f"\n\n{_indented(result.effect)}" if result.effect else ""
-        lines += ["", f"Next: {advice}{effect}{invitation}{example}"]
-    return "\n".join(lines) + "\n"
+    return "\n".join([*lines, "", _conclusion(root, result)]) + "\n"
+
+
+def _conclusion(root: Path, result: PublicResult) -> str:
+    if result.all_passed and result.only:
+        return f"{result.only} passed its public checks"
+    if result.all_passed:
+        return f"public checks passed\n\nNext: {_hand_in(root, result.runs)}"
+    unfinished = [each for each in result.findings.values() if each.status != PASSED]
+    ready = [each for each in unfinished if not each.blockers or each.unloadable]
+    return f"Next: {advice_on((ready or unfinished)[0], result, result.effect)}"
 
 
 def _hand_in(root: Path, runs: list[Json]) -> str:

@@ -133,9 +133,9 @@ plt.show()
 # At one position, let p and q be a letter's shares in the two motifs. The *Kullback-Leibler
 # divergence* there adds up, over the four letters,
 #
-#     p * ln((p + e) / (q + e))
+#     p * ln((p + tiny) / (q + tiny))
 #
-# where ln is the natural logarithm, and e = 1e-8 keeps it finite when a share is 0.
+# where ln is the natural logarithm, and tiny = 1e-8 keeps it finite when a share is 0.
 
 
 # %% tags=["todo"]

@@ -199,6 +199,7 @@ def silhouette_inputs(rng):
     yield a, as_clusters([[a, b], [c, d]])
     yield c, as_clusters([[a, b], [], [c, d]])
     yield a, as_clusters([[a], [b, c, d]])
+    yield a, as_clusters([[a, Gene("twin", [0]), b], [c, d]])
     genes = [Gene(f"g{n}", row) for n, row in enumerate(rng.normal(size=(14, 3)).round(2))]
     for gene in genes[::3]:
         yield gene, as_clusters([genes[:3], genes[3:8], genes[8:]])
@@ -207,6 +208,8 @@ def silhouette_inputs(rng):
 def prediction_strength_inputs(rng):
     yield [1, 1, 1, 2, 2], [4, 4, 5, 5, 5]
     yield [0, 0, 1, 1, 2], [3, 3, 3, 3, 0]
+    yield [0, 0, 0, 7, 7], [0, 0, 1, 2, 2]
+    yield [0, 0, 7, 7, 7], [0, 0, 1, 2, 2]
     for count in (12, 20, 40):
         actual = rng.permutation(count) % 3
         is_lost = rng.random(count) < 0.3
