@@ -9,7 +9,16 @@ from tests.generated import overlapping, write_course_file
 def test_writes_a_kit_on_the_samples_and_never_over_work(cli, refused, tmp_path):
     result = cli("starter", "kit")
     assert (result.status, result.out, "warning" in result.err) == (0, "", False)
-    top = ["Makefile", "data", "handout.md", "kmeans", "readme.txt", "setup.cfg", "tests"]
+    top = [
+        "Makefile",
+        "assignment.ipynb",
+        "data",
+        "handout.md",
+        "kmeans",
+        "readme.txt",
+        "setup.cfg",
+        "tests",
+    ]
     assert sorted(path.name for path in (tmp_path / "kit").iterdir()) == top
     listing = cli("yeast_stress.pcl", 7, "spearman", "ours").out
     assert (tmp_path / "kit/tests/expected/yeast_spearman_7.txt").read_text() == listing

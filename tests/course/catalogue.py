@@ -135,7 +135,7 @@ MISTAKES = [
     ("other-tie-rule", *ranked("{}.values.argsort().argsort()")),
     ("values-for-ranks", *ranked("{}.values")),
     ("whole-number-division", *changed("spearman", "total /", "total //")),
-    ("wrong-denominator", *changed("spearman", "m**2", "m * 2")),
+    ("wrong-denominator", *changed("spearman", "6 * total", "total")),
     ("caret-for-power", *changed("spearman", "m**2", "m^2")),
     ("not-a-set", "cluster-set", ["self.genes = []", "self.genes.append(gene)"]),
     ("shared-set", "cluster-set", ["Cluster.genes = getattr(Cluster, 'genes', set())", ADD]),

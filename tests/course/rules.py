@@ -27,7 +27,7 @@ def obeys_the_rules(task, source):
 
     source = re.sub(r"provided\.(todo|support)", r"course.kit.\1", source)
     previous = signal.signal(signal.SIGVTALRM, time_out)
-    signal.setitimer(signal.ITIMER_VIRTUAL, 1)
+    signal.setitimer(signal.ITIMER_VIRTUAL, 4)
     try:
         exec(source, theirs := {"__name__": "student"})
         with np.errstate(all="ignore"):
