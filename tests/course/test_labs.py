@@ -175,13 +175,18 @@ sys.modules["google.colab"] = types.SimpleNamespace(files=files)
 
 def test_the_assignments_notebook_goes_from_an_upload_to_a_hand_in(kit, lost, tmp_path):
     work = done(kit, tmp_path / "work", LAB_LOOPS)
+    (work / "env").mkdir()
+    (work / "env" / "pyvenv.cfg").touch()
     colab = tmp_path / "colab"
     shutil.make_archive(colab / "kit", "zip", tmp_path, "work")
     shutil.copy(work / "assignment.ipynb", colab)
     text, pictures = executed(colab, "assignment.ipynb", COLAB)
     assert "Next: answer the questions" in text
     assert len(pictures) > 2
-    assert lost(colab / "kit" / "work" / "hand_in.zip") == []
+    hand_in = colab / "kit" / "work" / "hand_in.zip"
+    assert lost(hand_in) == []
+    with zipfile.ZipFile(hand_in) as archive:
+        assert "env/pyvenv.cfg" not in archive.namelist()
 
 
 def test_a_notebook_picks_up_edits(finished, student, tmp_path):

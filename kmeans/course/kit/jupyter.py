@@ -119,14 +119,16 @@ def _side_by_side(pictures: Mapping[str, Image.Image], title: str = "") -> Image
 
 
 def _is_handed_in(parts: Sequence[str]) -> bool:
-    return not any(part.startswith(".") or part in ("__pycache__", "venv") for part in parts)
+    return not any(part.startswith(".") or part == "__pycache__" for part in parts)
 
 
 def pack() -> str:
     """Zip the kit to hand in, and return the zip's path."""
+    environments = {path.parent for path in ROOT.rglob("pyvenv.cfg")}
     with zipfile.ZipFile(ROOT / HAND_IN, "w", zipfile.ZIP_DEFLATED) as archive:
         for path in sorted(ROOT.rglob("*")):
             place = path.relative_to(ROOT)
-            if path.is_file() and path.suffix != ".zip" and _is_handed_in(place.parts):
+            is_own = environments.isdisjoint(path.parents) and _is_handed_in(place.parts)
+            if is_own and path.is_file() and path.suffix != ".zip":
                 archive.write(path, place)
     return str(ROOT / HAND_IN)

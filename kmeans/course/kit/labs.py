@@ -41,7 +41,7 @@ class Lab(NamedTuple):
     @property
     def script(self) -> str:
         """Its file in a kit."""
-        return lab_script(self.name)
+        return f"lab_{self.name.replace('-', '_')}.py"
 
     @property
     def functions(self) -> list[ast.FunctionDef]:
@@ -119,10 +119,6 @@ class Lab(NamedTuple):
                 "numbers, text, Genes, Clusters, or arrays, lists, sets or dicts of those"
             )
         return cases
-
-
-def lab_script(name: str) -> str:
-    return f"lab_{name.replace('-', '_')}.py"
 
 
 def set_up_cell() -> Cell:
