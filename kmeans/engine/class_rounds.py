@@ -12,7 +12,7 @@ from kmeans.engine.means import centroid_of
 from kmeans.engine.metrics import get_metric
 from kmeans.engine.points import Points
 from kmeans.engine.runs import Round, RunOptions, Watch, best_run
-from kmeans.engine.starts import plus_plus, starting_centroids
+from kmeans.engine.starts import choose_starts, plus_plus
 from kmeans.gene import Gene
 from kmeans.k_means import Distance, KMeans, named_distance
 from kmeans.provided.arguments import check_k
@@ -74,7 +74,7 @@ class HookedKMeans(KMeans):
                 ]
             else:
                 starts = [
-                    Gene("centroid", v) for v in starting_centroids(points, k, init, [seed])[0]
+                    Gene("centroid", v) for v in choose_starts(points, k, init, [seed]).centroids[0]
                 ]
         self._starts = np.array([gene.values for gene in starts])
         return starts

@@ -177,7 +177,7 @@ class Clustering:
     @cached_property
     def objective(self) -> float:
         """The sum of those distances; of their squares under "euclidean"."""
-        return self.points.metric.objective(self.distances)
+        return self.points.objective(self.gene_labels, self.k, self.given_centroids)
 
     @cached_property
     def clusters(self) -> list[Cluster]:

@@ -7,6 +7,7 @@ as the centroids move, and the gene is scored again only once it has closed.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -14,7 +15,8 @@ from kmeans.engine.means import Labels
 from kmeans.engine.metrics import squared_lengths
 from kmeans.engine.nearest import CloseCalls, Scores
 from kmeans.engine.points import Points
-from kmeans.provided.arrays import Floats, row_blocks
+from kmeans.engine.threads import Workers
+from kmeans.provided.arrays import Floats, Ints
 
 CELLS_PER_BLOCK = 1 << 20
 MIN_WIDTH_TO_TRANSPOSE = 64  # BLAS is twice as fast on long rows that stand on the left
@@ -32,31 +34,35 @@ class HamerlyBounds:
         if self._centres is not None:
             self._centres = self._centres.take(runs, axis=0)
 
-    def search(self, centres: Floats, labels: Labels) -> tuple[Labels, list[CloseCalls]]:
+    def search(
+        self, centres: Floats, labels: Labels, workers: Workers
+    ) -> tuple[Labels, list[CloseCalls]]:
         """What `NearestSearch.search` gives, knowing the last round's runs x genes labels."""
         centres = centres.reshape(len(labels), -1, centres.shape[1])
         if self._centres is not None:
             for gaps, own, shifts in zip(self._gaps, labels, centres - self._centres):
                 gaps -= self._shrinkage(shifts).take(own)
         self._centres, labels, close = centres.copy(), labels.copy(), []
-        points = self._search.rows
         for run, gaps in enumerate(self._gaps):
             weights, suspects = self._search.weights(centres[run]), (gaps <= 0).nonzero()[0]
-            for block in row_blocks(len(suspects), sum(weights.shape), CELLS_PER_BLOCK):
-                rows = suspects[block]
-                picked = (
-                    points[block] if len(suspects) == len(points) else points.take(rows, axis=0)
-                )
-                if picked.shape[1] < MIN_WIDTH_TO_TRANSPOSE:
-                    scores = weights @ picked.T
-                else:
-                    scores = (picked @ weights.T.copy()).T.copy()
-                nearest, calls, contenders = self._search.lowest(scores)
-                labels[run][rows] = nearest
-                gaps[rows] = self._gaps_of(scores, nearest, picked[:, -1] / 2)
-                if len(calls):
-                    close.append(CloseCalls(np.full(len(calls), run), rows[calls], contenders))
-        return labels, close
+            blocks = workers.blocks(len(suspects), sum(weights.shape), CELLS_PER_BLOCK)
+            score = partial(self._score, run, weights, labels[run])
+            close += workers.map(score, [suspects[block] for block in blocks])
+        return labels, [calls for calls in close if len(calls.rows)]
+
+    def _score(self, run: int, weights: Scores, labels: Labels, rows: Ints) -> CloseCalls:
+        """Give these rows their new labels and gaps."""
+        points = self._search.rows
+        is_unbroken = rows[-1] - rows[0] == len(rows) - 1
+        picked = points[rows[0] : rows[-1] + 1] if is_unbroken else points.take(rows, axis=0)
+        if picked.shape[1] < MIN_WIDTH_TO_TRANSPOSE:
+            scores = weights @ picked.T
+        else:
+            scores = (picked @ weights.T.copy()).T.copy()
+        nearest, calls, contenders = self._search.lowest(scores)
+        labels[rows] = nearest
+        self._gaps[run][rows] = self._gaps_of(scores, nearest, picked[:, -1] / 2)
+        return CloseCalls(np.full(len(calls), run), rows[calls], contenders)
 
     def _shrinkage(self, shifts: Floats) -> Scores:
         """For each cluster, its centroid's move plus the longest move of the others."""

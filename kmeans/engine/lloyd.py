@@ -4,16 +4,28 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from kmeans.engine.hamerly import HamerlyBounds
-from kmeans.engine.means import ClusterSums, Labels, centroid_of
-from kmeans.engine.metrics import Euclidean, Metric
+from kmeans.engine.means import ClusterSums, FixedPointRows, Labels, centroid_of
+from kmeans.engine.metrics import Euclidean, Metric, Spearman, squared_lengths
 from kmeans.engine.nearest import CloseCalls
 from kmeans.engine.points import Points
+from kmeans.engine.threads import ONE_THREAD, Workers
 from kmeans.provided.arrays import Bools, Floats, Ints, row_blocks
 from kmeans.provided.ties import tie_limit
+
+
+class Estimate(NamedTuple):
+    """A run's objective, up to a constant and a factor that all runs share."""
+
+    value: float
+    error: float
+
+
+UNKNOWN = Estimate(0, math.inf)
 
 
 class Lloyd:
@@ -30,26 +42,35 @@ class Lloyd:
     def __init__(self, points: Points, starts: Floats, refills: bool = False) -> None:
         """With `refills`, an empty cluster starts again from the gene that fits its own worst."""
         runs, self.k, _ = starts.shape
-        self.points, self.given = points, starts.copy()
+        self.points, self.given = points, starts
         self.has_given: Bools = np.ones((runs, self.k), bool)
         self.labels = np.full((runs, len(points)), self.k, np.min_scalar_type(self.k))
-        self.sums = points.fixed_point.empty_sums(runs, self.k)
+        self.sums = self.summed_rows.empty_sums(runs, self.k)
         self._any_given, self._refills = True, refills
-        self._bounds = HamerlyBounds(points, runs) if points.is_large else None
+        self._bounds: HamerlyBounds | None = None
 
-    def advance(self) -> None:
+    @property
+    def summed_rows(self) -> FixedPointRows:
+        return self.points.fixed_point
+
+    def advance(self, workers: Workers = ONE_THREAD) -> None:
         """One round: give each gene to the nearest centroid, and update the centroids."""
+        previous, self.labels = self.labels, self.nearest(workers)
+        self.summed_rows.move(self.sums, previous, self.labels)
+        self.update_given(previous)
+
+    def nearest(self, workers: Workers) -> Labels:
+        """For each run and gene, the label of the nearest centroid; the lowest on a tie."""
         centres = self.centres()
-        if self._bounds:
-            labels, close_calls = self._bounds.search(centres, self.labels)
+        if self.points.is_large:
+            self._bounds = self._bounds or HamerlyBounds(self.points, len(self.labels))
+            labels, close_calls = self._bounds.search(centres, self.labels, workers)
         else:
             labels, close_calls = self.points.search.search(centres, self.k)
         if close_calls:
             close = CloseCalls.joined(close_calls)
             labels[close.runs, close.rows] = self._settle(close, centres)
-        self.points.fixed_point.move(self.sums, self.labels, labels)
-        previous, self.labels = self.labels, labels
-        self.update_given(previous)
+        return labels
 
     def update_given(self, previous: Labels) -> None:
         """A cluster that has just lost all its genes keeps their centroid."""
@@ -80,12 +101,27 @@ class Lloyd:
         """Drop all other runs."""
         self.labels = self.labels.take(runs, axis=0)
         self.sums = ClusterSums(self.sums.array.take(runs, axis=0))
-        self.given, self.has_given = (
-            self.given.take(runs, axis=0),
-            self.has_given.take(runs, axis=0),
-        )
+        self.has_given = self.has_given.take(runs, axis=0)
+        self.given = self.given.take(runs, axis=0) if self._any_given else self.given[: len(runs)]
         if self._bounds:
             self._bounds.keep(runs)
+
+    def estimate(self, run: int) -> Estimate:
+        """A run's objective, as far as its sums tell it."""
+        points, rows = self.points, self.summed_rows
+        if isinstance(points.metric, Spearman) or self.has_given[run].any():
+            return UNKNOWN
+        sizes = self.sums.sizes[run]
+        means = self.sums.values[run] / sizes[:, None]
+        centres, doubtful = points.metric.approximate_points(means + rows.centre, rows.error)
+        if doubtful is not None and doubtful.any():
+            return UNKNOWN
+        # The sum of |x - c|^2 over a cluster is that of |x|^2, plus n (|c - mean|^2 - |mean|^2).
+        between = float(sizes @ squared_lengths(means))
+        offsets = float(sizes @ squared_lengths(centres[:, : rows.width] - rows.centre - means))
+        error = rows.error * math.sqrt(rows.width * len(points)) * (1 + points.metric.error_gain)
+        bound = 4 * error * (math.sqrt(between + offsets) + error) + 1e-300
+        return Estimate(offsets - between, bound)
 
     def means(self) -> Floats:
         """Each run's K centroids in turn, to within `points.fixed_point.error`."""
@@ -101,10 +137,10 @@ class Lloyd:
         metric, error = self.points.metric, self.points.fixed_point.error
         centres, doubtful = metric.approximate_points(self.means(), error)
         if doubtful is not None and doubtful.any():
-            centres[doubtful] = self._exact_centres(doubtful.nonzero()[0])
+            centres[doubtful] = self.exact_centres(doubtful.nonzero()[0])
         return centres
 
-    def _exact_centres(self, clusters: Ints) -> Floats:
+    def exact_centres(self, clusters: Ints) -> Floats:
         """Clusters are numbered through all the runs."""
         centroids = self.given.reshape(-1, self.given.shape[2])[clusters]
         for place in np.flatnonzero(~self.has_given.ravel()[clusters]):
@@ -121,7 +157,7 @@ class Lloyd:
         if slack and np.count_nonzero(tied) > len(tied):
             calls, labels = (tied & (tied.sum(axis=1, keepdims=True) > 1)).nonzero()
             clusters = np.unique(close.runs[calls] * self.k + labels)
-            centres[clusters] = self._exact_centres(clusters)
+            centres[clusters] = self.exact_centres(clusters)
             tied = nearest_contenders(metric, coordinates, centres, close._replace(contenders=tied))
         winners: Ints = tied.argmax(axis=1)
         return winners

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 
 import numpy as np
 
+from kmeans.engine.gram import Gram
 from kmeans.engine.means import FixedPointRows, centroid_of
-from kmeans.engine.metrics import Correlation, Metric, get_metric
+from kmeans.engine.metrics import Correlation, Euclidean, Metric, Pearson, get_metric
 from kmeans.engine.nearest import NearestSearch
 from kmeans.engine.rows import members_of
 from kmeans.provided.arrays import Floats, Ints, max_abs, row_blocks
 
 # Genes x (conditions + 32). Below this, scoring every gene is quicker than keeping bounds.
 MIN_COST_FOR_BOUNDS = 4_000_000
+MIN_CLEAR_DISTANCE = 1e-5  # as a share of the largest value, so far above its rounding
+MAX_GRAM_ROWS = 3000  # the time to make the matrix grows with the square of this
 
 
 class Points:
@@ -43,6 +46,20 @@ class Points:
         return self.metric.transform(self.values)
 
     @cached_property
+    def is_wide(self) -> bool:
+        """Whether to work on the Gram matrix. Ranks of a mean do not follow from it."""
+        genes, conditions = self.values.shape
+        return (
+            genes <= min(conditions, MAX_GRAM_ROWS)
+            and isinstance(self.metric, Euclidean | Pearson)
+            and 1e-100 < max_abs(self.profiles) < 1e100  # or products would leave the floats
+        )
+
+    @cached_property
+    def gram(self) -> Gram:
+        return Gram(self.profiles, centred=self.metric.standardizes)
+
+    @cached_property
     def fixed_point(self) -> FixedPointRows:
         return FixedPointRows(self.profiles)
 
@@ -56,15 +73,30 @@ class Points:
         largest = max_abs(self.coordinates)
         return NearestSearch(self.coordinates, largest, self.centroid_error, by_row=self.is_large)
 
-    def centroids(self, labels: Ints, k: int, given: Mapping[int, Floats] | None = None) -> Floats:
+    def centroids(
+        self,
+        labels: Ints,
+        k: int,
+        given: Mapping[int, Floats] | None = None,
+        mean: Callable[[Floats], Floats] = centroid_of,
+    ) -> Floats:
         """K x conditions: those `given` by label, and the others' exact means; NaN if empty."""
         centroids = np.full((k, self.values.shape[1]), np.nan)
         for label, rows in enumerate(members_of(labels, k)):
             if given and label in given:
                 centroids[label] = given[label]
             elif len(rows):
-                centroids[label] = centroid_of(self.profiles.take(rows, axis=0))
+                centroids[label] = mean(self.profiles.take(rows, axis=0))
         return centroids
+
+    def objective(self, labels: Ints, k: int, given: Mapping[int, Floats]) -> float:
+        """The last digit of a mean shows only in its ranks, or where all genes lie on centroids."""
+        if isinstance(self.metric, Euclidean | Pearson):
+            means = np.nan_to_num(self.centroids(labels, k, given, lambda rows: rows.mean(axis=0)))
+            distances = self.distances(labels, means)
+            if distances.max() > MIN_CLEAR_DISTANCE * max_abs(means):
+                return self.metric.objective(distances)
+        return self.metric.objective(self.distances(labels, self.centroids(labels, k, given)))
 
     def distances(self, labels: Ints, centroids: Floats) -> Floats:
         """Each gene's distance to its own centroid."""

@@ -13,18 +13,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kmeans.engine.lloyd import Lloyd
-from kmeans.engine.means import ClusterSums
-from kmeans.engine.metrics import Spearman, squared_lengths
+from kmeans.engine.kernel_lloyd import KernelLloyd
+from kmeans.engine.lloyd import Estimate, Lloyd
 from kmeans.engine.points import Points
 from kmeans.engine.progress import Progress, silent
-from kmeans.engine.starts import STARTS, starting_centroids
-from kmeans.engine.threads import cores, with_products_in_threads
+from kmeans.engine.starts import STARTS, Starts, choose_starts
+from kmeans.engine.threads import Workers, cores, with_products_in_threads, workers_for
 from kmeans.provided.arrays import Floats, Ints, row_blocks
 from kmeans.provided.errors import InputError
 
 CENTROIDS = ("mean", "medoid")
-MIN_SCORES_FOR_THREADS = 1_000_000  # in a round; with fewer, threads only queue for Python
+# A round's scores x (conditions + 32). Below this, threads only queue for the interpreter.
+MIN_COST_FOR_THREADS = 30_000_000
 BATCH_BYTES = 64 << 20  # for the runs that advance together, unless a single one needs more
 
 
@@ -92,7 +92,9 @@ class Run:
     points: Points
     labels: Ints
     given_centroids: dict[int, Floats]  # by label: medoids, and what empty clusters kept
-    sums: ClusterSums
+    k: int
+    grouping: frozenset[tuple[float, ...]]  # equal for equal clusters, however they are numbered
+    estimate: Estimate
     iterations: int
     stop_reason: str  # converged, cycle, tolerance, max-iterations, or a watch's own
     seed: int | None  # repeats this run alone, without restarts
@@ -100,7 +102,7 @@ class Run:
 
     @cached_property
     def centroids(self) -> Floats:
-        return self.points.centroids(self.labels, len(self.sums.sizes), self.given_centroids)
+        return self.points.centroids(self.labels, self.k, self.given_centroids)
 
     @cached_property
     def distances(self) -> Floats:
@@ -108,36 +110,14 @@ class Run:
 
     @cached_property
     def objective(self) -> float:
-        return self.points.metric.objective(self.distances)
-
-    @cached_property
-    def grouping(self) -> frozenset[tuple[float, ...]]:
-        """The same for runs that put the same genes together, however they number the clusters."""
-        return frozenset(map(tuple, self.sums.fingerprints.tolist()))
+        return self.points.objective(self.labels, self.k, self.given_centroids)
 
     def is_better_than(self, other: Run) -> bool:
         """Whether its objective is lower by more than rounding. The sums usually tell."""
-        (ours, our_error), (theirs, their_error) = self._estimate, other._estimate
+        (ours, our_error), (theirs, their_error) = self.estimate, other.estimate
         if abs(ours - theirs) > our_error + their_error:
             return ours < theirs
         return self.objective < other.objective * (1 - 1e-10)
-
-    @cached_property
-    def _estimate(self) -> tuple[float, float]:
-        """The objective, up to a constant and a factor that all runs share, and an error bound."""
-        points, rows = self.points, self.points.fixed_point
-        if isinstance(points.metric, Spearman) or self.given_centroids:
-            return 0.0, math.inf
-        sizes = self.sums.sizes
-        means = self.sums.values / sizes[:, None]
-        centres, doubtful = points.metric.approximate_points(means + rows.centre, rows.error)
-        if doubtful is not None and doubtful.any():
-            return 0.0, math.inf
-        # The sum of |x - c|^2 over a cluster is that of |x|^2, plus n (|c - mean|^2 - |mean|^2).
-        between = float(sizes @ squared_lengths(means))
-        offsets = float(sizes @ squared_lengths(centres[:, : rows.width] - rows.centre - means))
-        error = rows.error * math.sqrt(rows.width * len(points)) * (1 + points.metric.error_gain)
-        return offsets - between, 4 * error * (math.sqrt(between + offsets) + error) + 1e-300
 
 
 def best_run(
@@ -180,7 +160,8 @@ def all_runs(
     genes, conditions = points.values.shape
     # Mostly the costs of the k-means++ trials for each gene, and copies of the centroids.
     run_bytes = 8 * (genes * (8 + 2 * int(math.log(k))) + k * (8 * conditions + 256))
-    threads = cores() if genes * k * len(seeds) >= MIN_SCORES_FOR_THREADS else 1
+    cost = genes * k * len(seeds) * (conditions + 32)
+    threads = cores() if cost >= MIN_COST_FOR_THREADS and not points.is_wide else 1
     size = min(BATCH_BYTES // threads // run_bytes, math.ceil(len(seeds) / threads))
     finished: dict[int, int] = {}
 
@@ -197,6 +178,18 @@ def all_runs(
         yield from runs
 
 
+def _lloyd_for(points: Points, starts: Starts, options: RunOptions) -> Lloyd:
+    if options.centroid == "medoid":
+        from kmeans.engine.medoids import MedoidLloyd
+
+        return MedoidLloyd(points, starts.centroids)
+    # The course's metrics, and the course's starts, keep its rule for empty clusters.
+    refills = points.metric.standardizes and options.init == "plus-plus"
+    if points.is_wide and options.tolerance is None:  # a tolerance is on each condition's mean
+        return KernelLloyd(points, starts, refills)
+    return Lloyd(points, starts.centroids, refills)
+
+
 class _Batch:
     """Runs that take their rounds together. One that stops leaves, and the others go on."""
 
@@ -204,15 +197,9 @@ class _Batch:
         self, points: Points, k: int, options: RunOptions, seeds: Sequence[int | None]
     ) -> None:
         self._options, self._seeds = options, seeds
-        self._starts = starting_centroids(points, k, options.init, seeds)
-        if options.centroid == "medoid":
-            from kmeans.engine.medoids import MedoidLloyd
-
-            self._lloyd: Lloyd = MedoidLloyd(points, self._starts)
-        else:
-            # The course's metrics, and the course's starts, keep its rule for empty clusters.
-            refills = points.metric.standardizes and options.init == "plus-plus"
-            self._lloyd = Lloyd(points, self._starts, refills)
+        starts = choose_starts(points, k, options.init, seeds)
+        self._first_starts = starts.centroids[0].copy()
+        self._lloyd = _lloyd_for(points, starts, options)
         self._round = 0
         self._going = list(range(len(seeds)))  # the run at each place in the arrays
         # For each run, the round in which it first had each set of clusters.
@@ -220,9 +207,14 @@ class _Batch:
 
     def run(self, watch: Watch | None = None, progress: Progress = silent) -> list[Run]:
         """The finished runs, in the order of their seeds. A watch needs a batch of one."""
+        points = self._lloyd.points
+        with workers_for(points.is_large and not points.is_wide) as workers:
+            return self._run(watch, progress, workers)
+
+    def _run(self, watch: Watch | None, progress: Progress, workers: Workers) -> list[Run]:
         finished: dict[int, Run] = {}
         while self._going:
-            reasons = self._take_round(watch)
+            reasons = self._take_round(watch, workers)
             if any(reasons):
                 for place, reason in enumerate(reasons):
                     if reason:
@@ -233,12 +225,12 @@ class _Batch:
             progress(len(finished), len(self._seeds))
         return [finished[run] for run in range(len(self._seeds))]
 
-    def _take_round(self, watch: Watch | None) -> list[str]:
+    def _take_round(self, watch: Watch | None, workers: Workers) -> list[str]:
         """For each run that was going, why it stops now, or "". A later rule overrides."""
         lloyd, tolerance = self._lloyd, self._options.tolerance
         old_labels = lloyd.labels
         old_means = None if tolerance is None else lloyd.means()
-        lloyd.advance()
+        lloyd.advance(workers)
         self._round += 1
 
         at_limit = self._round == self._options.max_iterations
@@ -264,7 +256,9 @@ class _Batch:
             lloyd.points,
             lloyd.labels[place].astype(np.intp),
             lloyd.given_centroids(place),
-            ClusterSums(lloyd.sums.array[place].copy()),
+            lloyd.k,
+            frozenset(map(tuple, lloyd.sums.fingerprints[place].tolist())),
+            lloyd.estimate(place),
             self._round,
             stop_reason,
             self._seeds[self._going[place]],
@@ -276,7 +270,7 @@ class _Batch:
             run.iterations,
             run.labels.copy(),
             moved,
-            self._starts[0],
+            self._first_starts,
             centroids=lambda: run.centroids.copy(),
             distances=lambda: run.distances.copy(),
             objective=lambda: run.objective,

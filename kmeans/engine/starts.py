@@ -5,9 +5,11 @@ from __future__ import annotations
 import math
 import random
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
+from kmeans.engine.gram import Gram
 from kmeans.engine.metrics import squared_lengths
 from kmeans.engine.points import Points
 from kmeans.engine.rows import typical_row
@@ -16,23 +18,31 @@ from kmeans.provided.arrays import Floats, Ints, max_abs, row_blocks
 STARTS = ("first", "random", "plus-plus", "uniform")
 MIN_GENES_TO_CHUNK = 1000
 TIED_COST = 1e-9  # as a share of the total; so that rounding never chooses between trials
+SHORTENING = 1 - 1e-13  # of squared lengths, so that identical genes never have a positive cost
 
 # For some row numbers, rows x genes: what each gene would add to the objective with that centroid.
 Costs = Callable[[Ints], Floats]
 
 
-def starting_centroids(points: Points, k: int, init: str, seeds: Sequence[int | None]) -> Floats:
-    """Seeds x K x conditions. The first two starts pick the genes that `KMeans` picks."""
+class Starts(NamedTuple):
+    centroids: Floats  # seeds x K x conditions
+    rows: Ints | None  # seeds x K: the genes that they are, unless they are uniform
+
+
+def choose_starts(points: Points, k: int, init: str, seeds: Sequence[int | None]) -> Starts:
+    """The starts "first" and "random" pick the genes that `KMeans` picks."""
     if init == "uniform":
         low, high = points.profiles.min(axis=0), points.profiles.max(axis=0)
         draws = [np.random.default_rng(seed).uniform(low, high, (k, len(low))) for seed in seeds]
-        return np.array([points.metric.profiles(each) for each in draws])
+        return Starts(np.array([points.metric.profiles(each) for each in draws]), None)
     if init == "plus-plus":
-        return points.profiles[plus_plus(len(points), k, _squared_distances(points), seeds)]
-    if init == "random":
-        rows = [random.Random(seed).sample(range(len(points)), k) for seed in seeds]
-        return points.profiles.take(rows, axis=0)
-    return points.profiles[None, :k]
+        costs = _costs_from_gram(points.gram) if points.is_wide else _squared_distances(points)
+        rows = plus_plus(len(points), k, costs, seeds)
+    elif init == "random":
+        rows = np.array([random.Random(seed).sample(range(len(points)), k) for seed in seeds])
+    else:
+        rows = np.arange(k)[None]
+    return Starts(points.profiles.take(rows, axis=0), rows)
 
 
 def plus_plus(genes: int, k: int, costs: Costs, seeds: Sequence[int | None]) -> Ints:
@@ -106,8 +116,7 @@ def _squared_distances(points: Points) -> Costs:
     centred = points.coordinates - typical_row(points.coordinates)
     if not 1e-100 < (largest := max_abs(centred)) < 1e100:  # or the squares would leave the floats
         centred /= largest or 1
-    # Shortened a little, so that rounding never leaves identical genes at a positive cost.
-    lengths = squared_lengths(centred) * (1 - 1e-13)
+    lengths = squared_lengths(centred) * SHORTENING
 
     # |c - x|^2 is the product of (-2 c, |c|^2, 1) and (x, 1, |x|^2).
     genes = np.empty((width + 2, count))
@@ -121,3 +130,8 @@ def _squared_distances(points: Points) -> Costs:
         return centroids @ genes
 
     return costs
+
+
+def _costs_from_gram(gram: Gram) -> Costs:
+    lengths = gram.lengths * SHORTENING
+    return lambda rows: lengths[rows, None] + lengths - 2 * gram.matrix[rows]

@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
+import math
 import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from kmeans.provided.arrays import row_blocks
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 MIN_CELLS_FOR_THREADS = 1_500_000
+MIN_CELLS_TO_SHARE = 200_000  # with threads that are already waiting
 MAX_THREADS = 8  # beyond this, memory bandwidth and the interpreter are the limit
 _BLAS_LOCK = threading.Lock()
 
@@ -49,18 +55,59 @@ def in_threads(
 def with_products_in_threads(
     work: Callable[[Item], Result], items: Sequence[Item], worthwhile: bool = True
 ) -> Iterator[Result]:
-    """`in_threads` for work with matrix products, of which BLAS's own threads share only a part.
+    """`in_threads` for work with matrix products, of which BLAS's own threads share only a part."""
+    with _without_blas_threads(worthwhile and len(items) > 1) as are_off:
+        yield from in_threads(work, items, are_off)
 
-    Those must be switched off meanwhile. That takes threadpoolctl, and one caller at a time.
-    """
-    if worthwhile and len(items) > 1 and _thread_pools() and _BLAS_LOCK.acquire(blocking=False):
+
+class Workers:
+    """Threads that stay, for work with matrix products that comes in many short steps."""
+
+    def __init__(self, pool: Executor | None = None) -> None:
+        self._pool = pool
+        self.count = cores() if pool else 1
+
+    def map(self, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+        """Each item's result, in order. The calling thread takes a share too."""
+        if self._pool is None or len(items) < 2:
+            return list(map(work, items))
+        own = len(items) // self.count or 1
+        others = self._pool.map(work, items[own:])
+        return [*map(work, items[:own]), *others]
+
+    def blocks(self, rows: int, width: int, cells: int) -> list[slice]:
+        """Equal blocks of up to `cells` cells; if they are large, as many for each thread."""
+        threads = self.count if rows * width >= MIN_CELLS_TO_SHARE else 1
+        count = threads * math.ceil(rows * width / cells / threads)
+        return list(row_blocks(rows, 1, math.ceil(rows / max(count, 1))))
+
+
+ONE_THREAD = Workers()
+
+
+@contextmanager
+def workers_for(worthwhile: bool) -> Iterator[Workers]:
+    with _without_blas_threads(worthwhile and cores() > 1) as are_off:
+        if are_off:
+            from concurrent.futures import ThreadPoolExecutor
+
+            with ThreadPoolExecutor(cores() - 1) as pool:
+                yield Workers(pool)
+        else:
+            yield ONE_THREAD
+
+
+@contextmanager
+def _without_blas_threads(wanted: bool) -> Iterator[bool]:
+    """Whether they are off. That takes threadpoolctl, and one caller at a time."""
+    if wanted and _thread_pools() and _BLAS_LOCK.acquire(blocking=False):
         try:
             with _thread_pools().limit(limits=1, user_api="blas"):
-                yield from in_threads(work, items)
+                yield True
         finally:
             _BLAS_LOCK.release()
     else:
-        yield from map(work, items)
+        yield False
 
 
 @cache

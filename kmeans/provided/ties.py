@@ -72,11 +72,13 @@ def tie_close_means(means: ArrayLike, rows: ArrayLike) -> Floats:
 
 def _close_groups(means: Floats, error: Floats) -> list[Ints]:
     """Groups of columns whose means are within their error of each other, but not all equal."""
-    order = means.argsort(kind="stable")
-    ascending, error = means[order], error[order]
-    is_close = ascending[1:] - ascending[:-1] <= np.maximum(error[1:], error[:-1])
-    if not (is_close & (ascending[1:] != ascending[:-1])).any():
+    ascending = np.sort(means)
+    gaps = ascending[1:] - ascending[:-1]
+    if not ((gaps > 0) & (gaps <= error.max())).any():  # the usual case, which needs no order
         return []
+    order = means.argsort(kind="stable")
+    error = error[order]
+    is_close = gaps <= np.maximum(error[1:], error[:-1])
     edges = np.diff(is_close, prepend=False, append=False).nonzero()[0].reshape(-1, 2).tolist()
     return [order[first : last + 1] for first, last in edges if ascending[first] < ascending[last]]
 

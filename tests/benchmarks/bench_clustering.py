@@ -91,7 +91,7 @@ def with_faiss(values, k, restarts=1, seed=0):
     return peer.assign(single)[1]
 
 
-def restarts_race(name, values, k, metric):
+def restarts_race(name, values, k, metric, speedup=2):
     """Ours also works out its centroids and objective, as the peers do."""
     theirs = values if metric == "euclidean" else zscore(values, axis=1, ddof=1)
     seeds = {name: count() for name in [*PEERS, "faiss", "ours"]}  # luck decides a run's length
@@ -105,10 +105,10 @@ def restarts_race(name, values, k, metric):
     ours = function(lambda: find_clusters(values, k, metric, seed=next(seeds["ours"])).objective)
     work = f"10 restarts, {metric}: {title(name, values, k)}"
     # The slower peers take seconds on the larger tables, and one run shows that they are slower.
-    if len(values) > 5000:
+    if len(values) > 5000 or values.size > 1_000_000:
         first = race(work, ours, peers, 1, slow_peers=True).peers
         peers = {name: peers[name] for name in sorted(first, key=lambda p: first[p].seconds)[:2]}
-    result = race(work, ours, peers, speedup=2)
+    result = race(work, ours, peers, speedup=speedup)
     fastest = min(result.peers.values(), key=lambda timing: timing.seconds)
     objective = Clustering.from_labels(values, fastest.value, metric).objective
     result.note = f"objective {result.ours.value / objective:.4f} of that peer's"
@@ -132,16 +132,31 @@ def bench_restarts(scratch):
             yield restarts_race(name, values, k, metric)
 
 
+def wide_tables():
+    """Clustering samples: few rows, and a column for each gene."""
+    if REFERENCE:
+        arrays = load_dataset(REFERENCE / "rnaseq/Leukemia_hgu95av2.gct.gz").values
+        yield "Leukaemias", np.ascontiguousarray(log_clipped(arrays).T), 2
+    for rows, columns, k in [(200, 2000, 5), (1000, 5000, 10), (500, 20_000, 10)]:
+        yield "Generated", overlapping(rows, columns), k
+
+
+def bench_wide(scratch):
+    for name, values, k in wide_tables():
+        for metric in ("euclidean", "pearson"):
+            yield restarts_race(name, values, k, metric, speedup=4)
+
+
 def bench_one_run_real(scratch):
     for name, values, k in real_tables():
         yield one_run_race(name, values, k, 1 if len(values) >= 5000 else None)
 
 
 def bench_one_run_large(scratch):
-    sizes = [(20_000, 100, 15), (25_000, 80, 12), (60_000, 200, 20), (200_000, 50, 30)]
+    sizes = [(20_000, 100, 15), (25_000, 80, 12), (55_000, 160, 18), (200_000, 50, 30)]
     for genes, conditions, k in sizes:
         values = overlapping(genes, conditions)
-        yield one_run_race("Generated", values, k, 2, 3 if genes < 50_000 else 1)
+        yield one_run_race("Generated", values, k, 2, 3 if genes < 100_000 else 1)
 
 
 def bench_startup(scratch):

@@ -10,9 +10,10 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from scipy import stats
 from scipy.spatial.distance import cdist
+from sklearn import cluster as scikit
 
 from kmeans import Gene, KMeans, find_clusters
-from kmeans.engine import means, points
+from kmeans.engine import means, points, threads
 from kmeans.engine.runs import RunOptions, all_runs
 from tests import oracle
 from tests.generated import overlapping
@@ -29,17 +30,18 @@ class OnTheClasses(KMeans):
 def as_a_large_table():
     with (
         mock.patch.object(points, "MIN_COST_FOR_BOUNDS", 0),
+        mock.patch.object(threads, "MIN_CELLS_TO_SHARE", 0),
         mock.patch.object(means, "MAX_CELLS_KEPT", 0),
     ):
         yield
 
 
 @st.composite
-def tied_tables(draw):
+def tied_tables(draw, max_genes=40, widths=(2, 7)):
     """Small integers with repeated and flat rows, and a K."""
     generator = np.random.default_rng(draw(st.integers(0, 2**32)))
-    genes, levels = draw(st.integers(1, 40)), draw(st.sampled_from([1, 2, 4, 50]))
-    values = generator.integers(-levels, levels + 1, (genes, draw(st.integers(2, 7))))
+    genes, levels = draw(st.integers(1, max_genes)), draw(st.sampled_from([1, 2, 4, 50]))
+    values = generator.integers(-levels, levels + 1, (genes, draw(st.integers(*widths))))
     values[generator.random(genes) < 0.1] = values[0]
     values[generator.random(genes) < 0.1] = generator.integers(-levels, levels + 1)
     return values, draw(st.integers(1, min(genes, 8)))
@@ -52,9 +54,12 @@ def outcome(values, k, metric, kind=KMeans, **options):
     return kmeans.labels.tolist(), kmeans.iterations, kmeans.stop_reason, centroids
 
 
-@settings(max_examples=400)
+WIDE_TABLES = tied_tables(max_genes=12, widths=(12, 16))
+
+
+@settings(max_examples=600)
 @given(
-    table=tied_tables(),
+    table=tied_tables() | WIDE_TABLES,
     metric=st.sampled_from(["euclidean", "spearman"]),
     scale=st.sampled_from([1, 0.1, 1 / 3, 1e-320, 1e-200, 1e-25, 1e25, 1e140]),
     offset=st.sampled_from([0, 0, 1000.1, 1e7]),
@@ -70,9 +75,9 @@ def test_engine_equals_classes(table, metric, scale, offset, outlier):
         assert outcome(values, k, metric) == expected
 
 
-@settings(max_examples=100)
+@settings(max_examples=200)
 @given(
-    table=tied_tables(),
+    table=tied_tables() | WIDE_TABLES,
     metric=st.sampled_from(["pearson", "spearman-avg"]),
     init=st.sampled_from([None, "first", "uniform"]),
     centroid=st.sampled_from(["mean", "medoid"]),
@@ -105,7 +110,11 @@ def test_shape_metrics_equal_their_definitions(metric):
 
 
 @settings(max_examples=100)
-@given(table=tied_tables(), metric=st.sampled_from(["euclidean", "spearman"]), bounds=st.booleans())
+@given(
+    table=tied_tables() | WIDE_TABLES,
+    metric=st.sampled_from(["euclidean", "spearman"]),
+    bounds=st.booleans(),
+)
 def test_runs_in_a_batch_equal_the_classes_run_by_run(table, metric, bounds):
     values, k = table[0] / 10, table[1]
     with as_a_large_table() if bounds else nullcontext():
@@ -161,3 +170,39 @@ def test_hamerlys_bounds_change_nothing(seed, metric, step, offset):
     with as_a_large_table():
         bounded = outcome(values, 6, metric)
     assert bounded == outcome(values, 6, metric)
+
+
+def restarts_of(values, k, metric, init):
+    result = find_clusters(values, k, metric, init=init, restarts=4)
+    return result.labels.tolist(), result.iterations, result.times_found, result.objective
+
+
+@settings(max_examples=150)
+@given(
+    table=WIDE_TABLES,
+    metric=st.sampled_from(["euclidean", "pearson"]),
+    init=st.sampled_from(["plus-plus", "random", "uniform"]),
+    offset=st.sampled_from([0, 1000.1]),
+    mirrored=st.booleans(),
+)
+def test_the_gram_matrix_changes_nothing(table, metric, init, offset, mirrored):
+    values, k = table[0] / 10, table[1]
+    if mirrored:  # so that shapes cancel out in a mean
+        values[1::2] = -values[: len(values) // 2 * 2 : 2]
+    assume(k <= np.count_nonzero(np.ptp(values, axis=1)))
+    assert points.Points(values + offset, metric).is_wide
+    found = restarts_of(values + offset, k, metric, init)
+    with mock.patch.object(points, "MAX_GRAM_ROWS", 0):
+        assert restarts_of(values + offset, k, metric, init) == found
+
+
+def test_a_wide_table_gets_scikit_learns_labels():
+    values = overlapping(150, 3000)
+    peer = scikit.KMeans(8, init=values[:8], n_init=1, tol=0).fit(values)
+    result = find_clusters(values, 8, init="first")
+    assert np.array_equal(result.labels, peer.labels_)
+    assert result.objective == pytest.approx(peer.inertia_)
+
+
+def test_identical_genes_have_an_objective_of_exactly_zero():
+    assert find_clusters([[0.1, 0.7]] * 3 + [[5, 1]], 2).objective == 0

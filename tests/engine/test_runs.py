@@ -41,7 +41,7 @@ def test_restarts_keep_the_best_and_its_seed_repeats_it(metric, init):
     assert np.array_equal(alone.labels, best.labels)
 
 
-@pytest.mark.parametrize("limit", ["BATCH_BYTES", "MIN_SCORES_FOR_THREADS"])
+@pytest.mark.parametrize("limit", ["BATCH_BYTES", "MIN_COST_FOR_THREADS"])
 def test_batches_and_threads_change_nothing(monkeypatch, limit):
     together = run(init="plus-plus")
     monkeypatch.setattr(runs, limit, 1)
@@ -93,15 +93,15 @@ def test_plus_plus_takes_different_genes_even_when_all_are_alike():
 
 
 def test_drawing_by_chunks_draws_the_same_genes(monkeypatch):
-    plain = starts.starting_centroids(Points(VALUES, "euclidean"), 30, "plus-plus", range(9))
+    plain = starts.choose_starts(Points(VALUES, "euclidean"), 30, "plus-plus", range(9)).centroids
     monkeypatch.setattr(starts, "MIN_GENES_TO_CHUNK", 0)
-    chunked = starts.starting_centroids(Points(VALUES, "euclidean"), 30, "plus-plus", range(9))
+    chunked = starts.choose_starts(Points(VALUES, "euclidean"), 30, "plus-plus", range(9)).centroids
     assert np.array_equal(plain, chunked)
 
 
 def test_uniform_starts_lie_in_each_conditions_range():
     points = Points(np.array([[0.0, 10], [1, 20]]), "euclidean")
-    drawn = starts.starting_centroids(points, 2, "uniform", [0])
+    drawn = starts.choose_starts(points, 2, "uniform", [0]).centroids
     assert ((points.values[0] < drawn) & (drawn < points.values[1])).all()
 
 
