@@ -177,7 +177,8 @@ class Clustering:
     @cached_property
     def objective(self) -> float:
         """The sum of those distances; of their squares under "euclidean"."""
-        return self.points.objective(self.gene_labels, self.k, self.given_centroids)
+        distances = self.points.quick_distances(self.gene_labels, self.k, self.given_centroids)
+        return self.points.metric.objective(distances)
 
     @cached_property
     def clusters(self) -> list[Cluster]:

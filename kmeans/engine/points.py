@@ -89,14 +89,17 @@ class Points:
                 centroids[label] = mean(self.profiles.take(rows, axis=0))
         return centroids
 
-    def objective(self, labels: Ints, k: int, given: Mapping[int, Floats]) -> float:
-        """The last digit of a mean shows only in its ranks, or where all genes lie on centroids."""
+    def quick_distances(self, labels: Ints, k: int, given: Mapping[int, Floats]) -> Floats:
+        """`distances` but for their last digits, which is enough for sums of them.
+
+        The rounding of a plain mean shows only in its ranks, or if all genes lie on centroids.
+        """
         if isinstance(self.metric, Euclidean | Pearson):
             means = np.nan_to_num(self.centroids(labels, k, given, lambda rows: rows.mean(axis=0)))
             distances = self.distances(labels, means)
             if distances.max() > MIN_CLEAR_DISTANCE * max_abs(means):
-                return self.metric.objective(distances)
-        return self.metric.objective(self.distances(labels, self.centroids(labels, k, given)))
+                return distances
+        return self.distances(labels, self.centroids(labels, k, given))
 
     def distances(self, labels: Ints, centroids: Floats) -> Floats:
         """Each gene's distance to its own centroid."""

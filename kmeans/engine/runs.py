@@ -106,11 +106,11 @@ class Run:
 
     @cached_property
     def distances(self) -> Floats:
-        return self.points.distances(self.labels, self.centroids)
+        return self.points.quick_distances(self.labels, self.k, self.given_centroids)
 
     @cached_property
     def objective(self) -> float:
-        return self.points.objective(self.labels, self.k, self.given_centroids)
+        return self.points.metric.objective(self.distances)
 
     def is_better_than(self, other: Run) -> bool:
         """Whether its objective is lower by more than rounding. The sums usually tell."""
@@ -272,6 +272,6 @@ class _Batch:
             moved,
             self._first_starts,
             centroids=lambda: run.centroids.copy(),
-            distances=lambda: run.distances.copy(),
+            distances=lambda: run.points.distances(run.labels, run.centroids),
             objective=lambda: run.objective,
         )

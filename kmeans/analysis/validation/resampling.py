@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kmeans.analysis.validation.agreement import contingency, table_cocluster_index
+from kmeans.analysis.validation.reduction import reduced_points
 from kmeans.engine.clustering import Clustering
 from kmeans.engine.dataset import Dataset, load_dataset
 from kmeans.engine.metrics import get_metric
@@ -118,7 +119,7 @@ def pair_indices(labelings: Sequence[Ints], k: int) -> Floats:
 
 
 def random_halves(points: Points, seed: int, count: int) -> Iterator[list[Points]]:
-    generator = np.random.default_rng(seed)
+    points, generator = reduced_points(points), np.random.default_rng(seed)
     for _ in range(count):
         halves = np.array_split(generator.permutation(len(points)), 2)
         yield [Points(points.values[rows], points.metric) for rows in halves]

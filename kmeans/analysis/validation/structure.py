@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from kmeans.analysis.validation.gaps import separate_groups
+from kmeans.analysis.validation.reduction import reduced_rows
 from kmeans.engine.metrics import squared_lengths, standardize
 from kmeans.engine.points import Points
 from kmeans.engine.progress import Progress, silent
@@ -56,7 +57,7 @@ class Survey:
 
     def groups(self, labels: Ints) -> list[Ints]:
         """The sample's rows, in the groups that have gaps between them."""
-        return separate_groups(self._cloud, labels, self._by_shape)
+        return separate_groups(self._reduced_cloud, labels, self._by_shape)
 
     def structure(self) -> Structure:
         """Judge by the runs so far: the most groups that they reliably separate."""
@@ -78,6 +79,10 @@ class Survey:
     @property
     def _by_shape(self) -> bool:
         return self.points.metric.name != "euclidean"
+
+    @cached_property
+    def _reduced_cloud(self) -> Floats:
+        return reduced_rows(self._cloud)
 
     @cached_property
     def _cloud(self) -> Floats:
