@@ -3,24 +3,21 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 import kmeans
 from kmeans.analysis.enrichment.sources import GeneSetsLike
 from kmeans.analysis.preparation.linear_models import FDR, Batch
 from kmeans.analysis.preparation.pipeline import prepare
 from kmeans.analysis.preparation.symbols import with_symbols
-from kmeans.engine.clustering import Clustering
+from kmeans.experiment.helper import Later, helper_for
 from kmeans.experiment.methods import methods, references
 from kmeans.experiment.result import Analysis
 from kmeans.experiment.statistics import Columns
 from kmeans.experiment.study import study_of
 from kmeans.experiment.tables import LEGEND, result_tables
 from kmeans.experiment.workflow import RESTARTS, Choices, analyze_prepared
-from kmeans.figures.layout import Size
-from kmeans.figures.overviews import overview
-from kmeans.figures.style import figure_bytes
 from kmeans.figures.view import ViewOptions
 from kmeans.formats.outputs import Outputs, PathName
 from kmeans.formats.results.treeview import pcl_pieces
@@ -29,11 +26,10 @@ from kmeans.formats.results.workbook import format_workbook
 from kmeans.formats.sample_sheets import SheetLike
 from kmeans.formats.tables.conversion import TableLike, as_table
 from kmeans.provided.listing import format_listing
-from kmeans.report.findings import explain
-from kmeans.report.page import report, report_without_clusters
-from kmeans.report.study import Study
 
-SHOWN_MARKERS = 12
+if TYPE_CHECKING:
+    from kmeans.figures.layout import Size
+
 SHEETS = {
     "clusters": "Each cluster's size, its strongest genes or best markers, and its best terms.",
     "genes": "The clustered genes, or the markers of clusters of samples, with prepared values.",
@@ -151,72 +147,16 @@ def analyze(
             batch=batch,
         )
         prepared.interaction, prepared.period = interaction, period
-        found = analyze_prepared(prepared, choices)
-        found.methods = methods(found, f"gene-kmeans {kmeans.__version__}")
-        if output is not None:
-            view = ViewOptions(bars=bars, mark=mark, shapes=shapes, unit=unit)
-            tables = result_tables(found)
-            study = study_of(found, tables["all_genes"], FDR if fdr is None else fdr)
-            files = _cluster_files(found, study, command, size, view)
-            for name, content in (files | _table_files(found, tables, command)).items():
-                outputs.write(folder + name, content)
+        with helper_for(0 if output is None else len(prepared.table.names)) as later:
+            found = analyze_prepared(prepared, choices)
+            found.methods = methods(found, f"gene-kmeans {kmeans.__version__}")
+            if output is not None:
+                marked = _clustered_marks(found, mark) if found.clustering else []
+                view = ViewOptions(bars=bars, mark=marked, shapes=shapes, unit=unit)
+                files = _files(found, FDR if fdr is None else fdr, command, size, view, later)
+                for name, content in files.items():
+                    outputs.write(folder + name, content() if callable(content) else content)
     return found
-
-
-def _cluster_files(
-    found: Analysis, study: Study, command: str, size: Size, given: ViewOptions
-) -> dict[str, str | bytes]:
-    result = found.clustering
-    if result is None:
-        remarks, source = found.prepared.cautions, found.chosen.source
-        page = report_without_clusters(
-            study, source, found.verdict, remarks, found.methods, command
-        )
-        return {"report.html": page}
-    view = _view_options(found, result, given)
-    markers = None
-    if result.table.row_noun == "sample":
-        markers = [found.top_genes(label, SHOWN_MARKERS) for label in range(result.k)]
-    terms = found.interpretation or False
-    page = report(
-        result,
-        findings=explain(found.run or result, result.parameters["seed"], choice=found.choice),
-        interpretation=terms,
-        markers=markers,
-        descriptions=found.shapes(),
-        study=study,
-        methods=found.methods,
-        remarks=[*found.prepared.cautions, *found.agreements],
-        command=command,
-        **view,
-    )
-    figure = overview(
-        result,
-        size=size,
-        interpretation=terms,
-        markers=markers,
-        descriptions=found.shapes(),
-        **view,
-    )
-    return {
-        "report.html": page,
-        "overview.pdf": figure_bytes(figure, "pdf"),
-        "prepared.pcl": b"".join(pcl_pieces(found.chosen)),
-        f"clusters_{result.metric}_{result.k}.txt": format_listing(result.listing),
-    }
-
-
-def _view_options(found: Analysis, result: Clustering, given: ViewOptions) -> ViewOptions:
-    """The user's options, completed from the design."""
-    prepared, view = found.prepared, given.copy()
-    view["mark"] = _clustered_marks(found, given["mark"])
-    design = list(filter(None, [prepared.group, prepared.by, *prepared.batch]))
-    if design and given["bars"] is None:
-        carried = {**result.table.annotations, **result.table.row_annotations}
-        view["bars"] = [key for key in design if key in carried]
-    if result.table.row_noun == "gene":
-        view["group"], view["by"] = prepared.group, prepared.by
-    return view
 
 
 def _clustered_marks(found: Analysis, mark: Iterable[str]) -> list[str]:
@@ -229,9 +169,11 @@ def _clustered_marks(found: Analysis, mark: Iterable[str]) -> list[str]:
     return [name for name in wanted if name not in absent]
 
 
-def _table_files(
-    found: Analysis, tables: dict[str, Columns], command: str
-) -> dict[str, str | bytes]:
+def _files(
+    found: Analysis, fdr: float, command: str, size: Size, view: ViewOptions, later: Later
+) -> dict[str, str | bytes | Callable[[], bytes]]:
+    """By name. The workbook is the slowest, so it starts even before Matplotlib is imported."""
+    tables = result_tables(found)
     sections = {
         "Methods": [found.methods],
         "Conclusions": [*filter(None, [found.verdict]), *found.agreements],
@@ -239,18 +181,29 @@ def _table_files(
         "Command": [command] if command else [],
         "References": references(found.methods),
     }
-    files: dict[str, str | bytes] = {}
+    workbook = later(format_workbook, *_sheets(found, tables, sections))
+    from kmeans.experiment.pictures import page_and_figure
+
+    study = study_of(found, tables["all_genes"], fdr)
+    files: dict[str, str | bytes | Callable[[], bytes]] = {
+        **page_and_figure(found, study, command, size, view, later)
+    }
+    if result := found.clustering:
+        files["prepared.pcl"] = b"".join(pcl_pieces(found.chosen))
+        files[f"clusters_{result.metric}_{result.k}.txt"] = format_listing(result.listing)
     for name, columns in tables.items():
         # samples.tsv is what many a sample sheet is called.
         files["sample_summary.tsv" if name == "samples" else f"{name}.tsv"] = _tsv(columns)
     files["methods.txt"] = "\n".join(
         "\n".join([title, "", *lines, ""]) for title, lines in sections.items() if lines
     )
-    files["supplement.xlsx"] = _workbook(found, tables, sections)
+    files["supplement.xlsx"] = workbook
     return files
 
 
-def _workbook(found: Analysis, tables: dict[str, Columns], sections: dict[str, list[str]]) -> bytes:
+def _sheets(
+    found: Analysis, tables: dict[str, Columns], sections: dict[str, list[str]]
+) -> tuple[list[tuple[str, str]], dict[str, Columns]]:
     """The first sheet has the text, and says what the other sheets and their columns hold."""
     sheets = {name: tables[name] for name in SHEETS if name in tables}
     headings = set().union(*sheets.values())
@@ -259,9 +212,9 @@ def _workbook(found: Analysis, tables: dict[str, Columns], sections: dict[str, l
     if found.interpretation:
         about.append(("comparison", found.interpretation.legend))
     about += [(heading, meaning) for heading, meaning in LEGEND.items() if heading in headings]
-    return format_workbook(about, {name.title(): sheet for name, sheet in sheets.items()})
+    return about, {name.title(): sheet for name, sheet in sheets.items()}
 
 
 def _tsv(columns: Columns) -> str:
-    rows = ([None if cell != cell else cell for cell in row] for row in zip(*columns.values()))
-    return format_tsv(list(columns), rows, digits=".6g")
+    cells = ([None if cell != cell else cell for cell in column] for column in columns.values())
+    return format_tsv(list(columns), zip(*cells), digits=".6g")

@@ -11,7 +11,7 @@ from kmeans.analysis.preparation.moments import row_means
 from kmeans.analysis.preparation.pipeline import Prepared
 from kmeans.analysis.preparation.samples import group_labels, members_of_groups, merged
 from kmeans.analysis.preparation.time_courses import required_times
-from kmeans.analysis.validation.choice_of_k import KChoice, choose_k
+from kmeans.analysis.validation.choice_of_k import KChoice, unscored_choice
 from kmeans.analysis.validation.cross_validation import has_enough_replicates
 from kmeans.analysis.validation.structure import is_noise
 from kmeans.engine.clustering import Clustering
@@ -66,12 +66,12 @@ class Profiles:
 
     def choose_k(self, ks: Iterable[int], seed: int) -> KChoice:
         if self._groups is None:
-            return choose_k(self.data, self.metric, ks, seed)
+            return unscored_choice(self.data, self.metric, ks, seed)
         # The few genes that pass a test by chance seem to replicate, so first ask the samples.
         samples = load_dataset(self._filled, metric=self.metric)
         if is_noise(samples.values, self.metric):
-            return choose_k(samples, self.metric, ks, seed)
-        choice = choose_k(self.data, self.metric, ks, seed)
+            return unscored_choice(samples, self.metric, ks, seed)
+        choice = unscored_choice(self.data, self.metric, ks, seed)
         return choice.with_replicates(self._filled.values[self.data.table_rows], self._groups, seed)
 
     def on_samples(self, run: Clustering) -> Clustering:

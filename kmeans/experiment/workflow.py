@@ -19,7 +19,7 @@ from kmeans.analysis.preparation.linear_models import FDR, Batch, is_z_scored
 from kmeans.analysis.preparation.pipeline import Prepared, prepare
 from kmeans.analysis.preparation.time_courses import smoothest, time_series
 from kmeans.analysis.shapes import cluster_phases, lone_samples
-from kmeans.analysis.validation.choice_of_k import KChoice, choose_k
+from kmeans.analysis.validation.choice_of_k import KChoice, unscored_choice
 from kmeans.analysis.validation.structure import is_noise
 from kmeans.engine.clustering import Clustering
 from kmeans.engine.dataset import load_dataset
@@ -247,7 +247,7 @@ def _clearest_top(prepared: Prepared, missing: str | None, metric: str, seed: in
     table = prepared.table
     if len(table.names) > TOPS[-1] and len(table.conditions) > 2:
         for count in TOPS:
-            if choose_k(
+            if unscored_choice(
                 load_dataset(_most_changed(prepared, table, count), missing, metric),
                 metric,
                 KS,
@@ -265,7 +265,7 @@ def _usual_metric(table: Table, missing: str | None, seed: int) -> str:
         return "euclidean"
 
     def groups(metric: str) -> int:
-        return choose_k(load_dataset(table, missing, metric), metric, KS, seed).k or 1
+        return unscored_choice(load_dataset(table, missing, metric), metric, KS, seed).k or 1
 
     return max(["pearson", "euclidean"], key=groups)
 

@@ -63,6 +63,8 @@ def unique_names(names: Sequence[str]) -> list[str]:
     ['a', 'a#3', 'a#2']
     """
     taken, result = set(names), []
+    if len(taken) == len(names):
+        return list(names)
     suffix: dict[str, int] = defaultdict(int)
     for name in names:
         suffix[name] += 1

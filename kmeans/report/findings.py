@@ -10,7 +10,7 @@ import numpy as np
 
 from kmeans.analysis.validation import verdicts
 from kmeans.analysis.validation.agreement import adjusted_rand_index, contingency
-from kmeans.analysis.validation.assessment import Separation, fit_of, separation_of, stage
+from kmeans.analysis.validation.assessment import Separation, fit_of, separation_of
 from kmeans.analysis.validation.choice_of_k import KChoice
 from kmeans.analysis.validation.resampling import cluster_means
 from kmeans.analysis.validation.silhouettes import gene_silhouettes, silhouettes_against
@@ -19,7 +19,7 @@ from kmeans.engine.clustering import Clustering, as_clustering
 from kmeans.engine.find import find_clusters
 from kmeans.engine.partition import nearest_centroids
 from kmeans.engine.points import Points
-from kmeans.engine.progress import Progress, silent
+from kmeans.engine.progress import Progress, silent, stage
 from kmeans.engine.rows import evenly
 from kmeans.engine.runs import RunOptions, best_run
 from kmeans.provided.arrays import Floats, Ints
@@ -106,6 +106,8 @@ def explain(
     result = provenance.traced(given, options)
     k, noun = int(np.count_nonzero(result.sizes)), result.table.row_noun
     survey = Survey(result.data.values, result.metric, seed, 10 * k)
+    if choice:
+        survey.share_runs_of(choice.scorer.survey)
     # Every small K is there, or the curve would bend where it only starts to skip.
     larger = np.linspace(DEFAULT_KS[-1], max(DEFAULT_KS[-1], 1.5 * k), 8).round().astype(int)
     ks = {1, *DEFAULT_KS, *larger.tolist(), k}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Sequence, Set
 from functools import cached_property
 
 # What we add to a repeated name, and the version of an Ensembl id.
@@ -41,6 +41,8 @@ class NameIndex:
             ignore_case: Whether to try other cases of a name that is not known as it is written.
             shared: The parts of compound names that are no names; see `shared_parts`.
         """
+        if names and (gene := self._own.exact.get(names[0])) is not None:  # the usual case
+            return gene
         by_synonym = None
         for name in names:
             for spelling in spellings(name, shared):
@@ -57,7 +59,7 @@ class NameIndex:
             if name in lookup.exact:
                 return lookup.exact[name], lookup is self._synonyms
         for lookup in (self._own, self._synonyms) if ignore_case else ():
-            if name.casefold() in lookup.folded:
+            if lookup.has_in_any_case(name):
                 return lookup.folded[name.casefold()], lookup is self._synonyms
         return None, False
 
@@ -76,6 +78,14 @@ class _Lookup:
     def folded(self) -> dict[str, int | None]:
         return self._owners(str.casefold)
 
+    def has_in_any_case(self, name: str) -> bool:
+        """Quicker than making `folded`, which unknown ids would otherwise always cost."""
+        return name.casefold() in self._folded_names
+
+    @cached_property
+    def _folded_names(self) -> set[str]:
+        return set(map(str.casefold, self.exact))
+
     def _owners(self, spell: Callable[[str], str]) -> dict[str, int | None]:
         owners: dict[str, int | None] = {}
         for rank in reversed(self._ranks):
@@ -89,21 +99,23 @@ class _Lookup:
         return owners
 
 
-def spellings(name: str, shared: Set[str] = _NONE) -> Iterator[str]:
+def spellings(name: str, shared: Set[str] = _NONE) -> list[str]:
     """The name, then without its suffixes, then each part of a compound name that could be one.
 
-    >>> list(spellings("FKBP5|ENSG00000096060.14|2289"))[1:], list(spellings("sp|P04217"))[1:]
+    >>> spellings("FKBP5|ENSG00000096060.14|2289")[1:], spellings("sp|P04217")[1:]
     (['FKBP5', 'ENSG00000096060'], ['P04217'])
     """
-    yield name
-    if (bare := without_suffix(name)) != name:
-        yield bare
-    yield from (part for part in _parts(bare) if part not in shared)
+    if name.isalnum():
+        return [name]
+    bare = without_suffix(name)
+    wholes = [name] if bare == name else [name, bare]
+    return wholes + [part for part in _parts(bare) if part not in shared]
 
 
 def shared_parts(names: Sequence[str]) -> set[str]:
     """The parts of compound names that so many rows have that they must be a tag, and no gene."""
-    uses = Counter(part for name in names for part in set(_parts(name)))
+    compound = (name for name in names if not name.isalnum())
+    uses = Counter(part for name in compound for part in set(_parts(name)))
     most = max(MAX_ROWS_OF_A_GENE, MAX_SHARE_OF_A_GENE * len(names))
     return {part for part, rows in uses.items() if rows > most}
 

@@ -105,8 +105,8 @@ class GeneSets:
 
 def index_of(genes: Sequence[AnnotatedGene]) -> NameIndex:
     return NameIndex(
-        [[gene.id] for gene in genes],
-        [[gene.symbol] for gene in genes],
+        [(gene.id,) for gene in genes],
+        [(gene.symbol,) for gene in genes],
         [gene.other_ids for gene in genes],
         synonyms=[gene.synonyms for gene in genes],
     )

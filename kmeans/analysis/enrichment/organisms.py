@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import pairwise
+
+import numpy as np
 
 from kmeans.analysis.enrichment.gene_names import NameIndex, shared_parts, spellings, without_suffix
 from kmeans.analysis.enrichment.gene_sets import GeneSets, index_of
 from kmeans.analysis.enrichment.named_clusters import ClustersLike, NamedClusters, named_clusters
-from kmeans.formats.annotations.gaf import YEAST_ORF, AnnotatedGene, Annotations
-from kmeans.formats.annotations.obo import read_obo
+from kmeans.formats.annotations.gaf import YEAST_ORF, AnnotatedGene
 from kmeans.formats.samples import data_path
 from kmeans.provided.text import read_text
 
@@ -38,6 +40,11 @@ class Organism:
     def genes_file(self) -> str:
         return f"{self.name}_genes.tsv.gz"
 
+    @property
+    def terms_file(self) -> str:
+        """Each gene's terms, with all that they imply."""
+        return f"{self.name}_terms.npz"
+
     @cached_property
     def _text(self) -> str:
         """A line for each gene, which loads much faster than GAF."""
@@ -57,10 +64,13 @@ class Organism:
 
     @cached_property
     def gene_sets(self) -> GeneSets:
-        ontology = read_obo(data_path(self.ontology_file))
-        sets = GeneSets.from_ontology(ontology, Annotations(self.genes))
-        credit = f"Gene Ontology biological process ({ontology.release}) with {self.credit}"
-        return replace(sets, index=self.index, credit=credit)
+        """The same as from `ontology_file` and `genes`, which take fifteen times as long."""
+        with np.load(data_path(self.terms_file)) as saved:
+            ids, names = (saved[key].tobytes().decode().split("\n") for key in ("ids", "names"))
+            places, ends, release = saved["places"].astype(np.intp), saved["ends"], saved["release"]
+        terms_of = [places[start:end] for start, end in pairwise([0, *ends.tolist()])]
+        credit = f"Gene Ontology biological process ({release}) with {self.credit}"
+        return GeneSets(self.genes, self.index, list(zip(ids, names)), terms_of, credit)
 
     def fit(self, names: Sequence[str]) -> tuple[int, bool]:
         """A score, in which a synonym counts half, and whether enough names are its genes."""
@@ -119,12 +129,13 @@ def recognise(clusters: NamedClusters) -> Organism | None:
     """The shipped organism that the names, or else the table's symbols, clearly belong to."""
     names = _evidence(clusters.genes)
     symbols = _evidence([clusters.symbols.get(name, "") for name in clusters.genes])
-    hallmarks = {each: _count(each.hallmarks, names + symbols) for each in ORGANISMS.values()}
+    spelled = list(map(spellings, names + symbols))
+    hallmarks = {each: _count(each.hallmarks, spelled) for each in ORGANISMS.values()}
     likeliest = max(hallmarks, key=hallmarks.__getitem__)
-    if _count(_OTHER_ORGANISM, names + symbols) > hallmarks[likeliest]:
+    if _count(_OTHER_ORGANISM, spelled) > hallmarks[likeliest]:
         return None
     for evidence in filter(None, (names, symbols)):
-        if 2 * _count(likeliest.hallmarks, evidence) > len(evidence):
+        if 2 * _count(likeliest.hallmarks, map(spellings, evidence)) > len(evidence):
             return likeliest
         # Many hallmarks settle which organism it could be, and spare loading the others.
         candidates = [likeliest] if hallmarks[likeliest] > 10 else ORGANISMS.values()
@@ -195,5 +206,6 @@ def _evidence(names: Sequence[str]) -> list[str]:
     return [name for name in sorted(sample) if not _NO_EVIDENCE.fullmatch(name)]
 
 
-def _count(pattern: re.Pattern[str], names: Sequence[str]) -> int:
-    return sum(any(map(pattern.fullmatch, spellings(name))) for name in names)
+def _count(pattern: re.Pattern[str], spelled: Iterable[list[str]]) -> int:
+    """How many names match in one of their spellings."""
+    return sum(any(map(pattern.fullmatch, each)) for each in spelled)

@@ -14,7 +14,7 @@ from kmeans.analysis.validation.silhouettes import silhouette
 from kmeans.analysis.validation.structure import DEFAULT_KS, MAX_K_FOR_GAPS, Structure, Survey
 from kmeans.analysis.validation.verdicts import Verdict
 from kmeans.engine.clustering import Clustering, as_clustering
-from kmeans.engine.progress import Progress, silent
+from kmeans.engine.progress import Progress, silent, stage
 from kmeans.formats.results.tsv import format_tsv
 from kmeans.provided.arrays import Floats, Ints
 from kmeans.provided.errors import InputError
@@ -166,8 +166,3 @@ def fit_of(result: Clustering, mean_silhouette: float, separation: Separation) -
     return verdicts.fit_verdict(
         mean_silhouette, separation.groups, separation.structure, share, noun
     )
-
-
-def stage(progress: Progress, number: int, stages: int) -> Progress:
-    """The progress of one of several equal stages, which are numbered from 0."""
-    return lambda done, total: progress(100 * number + 100 * done // total, 100 * stages)

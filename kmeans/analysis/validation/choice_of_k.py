@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -20,7 +20,7 @@ from kmeans.analysis.validation.structure import (
 )
 from kmeans.analysis.validation.verdicts import METRIC_NAMES, STRONG, Verdict, structure_verdict
 from kmeans.engine.points import Points
-from kmeans.engine.progress import Progress, silent
+from kmeans.engine.progress import Progress, silent, stage
 from kmeans.engine.runs import Run, RunOptions, best_run
 from kmeans.formats.results.tsv import format_tsv
 from kmeans.provided.arrays import Floats, Ints
@@ -45,16 +45,48 @@ class KScore(NamedTuple):
     prediction_strength: float
 
 
+class Scorer:
+    """Scores each K when first asked to. Where gaps or replicates decide K, nobody may ask."""
+
+    def __init__(self, survey: Survey, ks: list[int], seed: int) -> None:
+        self.survey, self.ks, self._seed = survey, ks, seed
+        self._scores: list[KScore] = []
+
+    def scores(self, progress: Progress = silent) -> list[KScore]:
+        self._scores = self._scores or list(self._score_each(progress))
+        return self._scores
+
+    def _score_each(self, progress: Progress) -> Iterator[KScore]:
+        survey, seed = self.survey, self._seed
+        splits = list(resampling.random_halves(survey.points, seed, SPLITS))
+        labelings, rows = [survey.best[k].labels for k in self.ks], np.arange(len(survey.rows))
+        widths = silhouettes_against(survey.points, labelings, rows).mean(axis=1).tolist()
+        for done, (k, width) in enumerate(zip(self.ks, widths), 1):
+            outcomes = [resampling.predict_each_other(each, k, "k-means", seed) for each in splits]
+            yield KScore(
+                *_elbow_point(k, survey.best[k]),
+                width if k > 1 else math.nan,
+                float(resampling.pair_indices(survey.labelings[k], k).mean()),
+                float(np.array(outcomes)[..., 1].mean()),
+            )
+            progress(done, len(self.ks))
+
+
 @dataclass(frozen=True)
 class KChoice:
     """What `choose_k` found."""
 
-    scores: list[KScore]
+    scorer: Scorer = field(compare=False)
     evidence: Structure
     metric: str
     noun: str  # what the rows are: "gene" or "sample"
     notes: list[str]  # sentences on what was left out
     held_out: dict[int, float] = field(default_factory=dict)  # by K; see `held_out_variance`
+
+    @property
+    def scores(self) -> list[KScore]:
+        """One for each K that was tried."""
+        return self.scorer.scores()
 
     @property
     def is_replicated(self) -> bool:
@@ -140,7 +172,7 @@ class KChoice:
             )
         text = (
             f"To choose K, the best of {RESTARTS} k-means++ runs under {METRIC_NAMES[self.metric]} "
-            f"distance was found for each K from {self.scores[0].k} to {self.scores[-1].k} on "
+            f"distance was found for each K from {self.scorer.ks[0]} to {self.scorer.ks[-1]} on "
             f"{self.genes:,} {self.noun}s, and clusters with no valley in the density between them "
             "were merged. "
         )
@@ -163,7 +195,7 @@ class KChoice:
 
     def with_replicates(self, values: Floats, groups: Ints, seed: int) -> KChoice:
         """This choice among the groups' means, judged by the samples that they come from."""
-        ks = [score.k for score in self.scores]
+        ks = self.scorer.ks
         shares = cross_validation.held_out_variance(values, groups, self.metric, ks, seed)
         return replace(self, held_out=shares)
 
@@ -186,6 +218,15 @@ def choose_k(
         ks: The K to try. Those above half the genes are left out.
         seed: Decides every random choice.
     """
+    choice = unscored_choice(data, metric, ks, seed, stage(progress, 0, 2))
+    choice.scorer.scores(stage(progress, 1, 2))
+    return choice
+
+
+def unscored_choice(
+    data: Any, metric: str | None, ks: Iterable[int], seed: int, progress: Progress = silent
+) -> KChoice:
+    """`choose_k`, but the scores wait until they are needed."""
     dataset, metric = resampling.data_and_metric(data, metric)
     survey, noun = Survey(dataset.values, metric, seed), dataset.table.row_noun
     rows, wanted = len(survey.rows), _whole_numbers(ks)
@@ -194,29 +235,13 @@ def choose_k(
         raise InputError(
             f"choosing needs a K from 2 to half the {noun}s used, which is {rows // 2}"
         )
-    splits, strengths = list(resampling.random_halves(survey.points, seed, SPLITS)), []
-    for done, k in enumerate(usable, 1):
-        survey.run([k])
-        outcomes = [resampling.predict_each_other(each, k, "k-means", seed) for each in splits]
-        strengths.append(float(np.array(outcomes)[..., 1].mean()))
-        progress(done, len(usable))
-    labelings = [survey.best[k].labels for k in usable]
-    widths = silhouettes_against(survey.points, labelings, np.arange(rows)).mean(axis=1).tolist()
-    scores = [
-        KScore(
-            *_elbow_point(k, survey.best[k]),
-            width if k > 1 else math.nan,
-            float(resampling.pair_indices(survey.labelings[k], k).mean()),
-            strength,
-        )
-        for k, width, strength in zip(usable, widths, strengths)
-    ]
+    survey.run(usable, progress)
     notes = []
     if usable != wanted:
         notes.append(f"K above {rows // 2}, half the {noun}s, was not tried.")
     if rows < len(dataset):
         notes.append(f"Scores are for a random sample of {rows} of the {len(dataset)} {noun}s.")
-    return KChoice(scores, survey.structure(), metric, noun, notes)
+    return KChoice(Scorer(survey, usable, seed), survey.structure(), metric, noun, notes)
 
 
 def elbow(

@@ -45,14 +45,23 @@ class Survey:
         self.points = Points(values[self.rows], metric)
         self.labelings: dict[int, list[Ints]] = {}  # of all the runs at each K
         self.best: dict[int, Run] = {}
+        self._runs: dict[int, tuple[list[Ints], Run]] = {}
+
+    def share_runs_of(self, other: Survey) -> None:
+        """If `other` makes the very same runs, make none of them twice."""
+        settings = [(each._options, each.points.metric.name) for each in (self, other)]
+        if settings[0] == settings[1] and np.array_equal(self.points.values, other.points.values):
+            self._runs = other._runs
 
     def run(self, ks: Iterable[int], progress: Progress = silent) -> None:
         ks = sorted({*ks} - self.best.keys())
         if ks and not 1 <= ks[0] <= ks[-1] <= len(self.rows):
             raise InputError(f"each K must be from 1 to the number of rows, {len(self.rows)}")
         for done, k in enumerate(ks, 1):
-            runs = list(all_runs(self.points, k, self._options))
-            self.labelings[k], self.best[k] = [run.labels for run in runs], best_of(runs)
+            if k not in self._runs:
+                runs = list(all_runs(self.points, k, self._options))
+                self._runs[k] = [run.labels for run in runs], best_of(runs)
+            self.labelings[k], self.best[k] = self._runs[k]
             progress(done, len(ks))
 
     def groups(self, labels: Ints) -> list[Ints]:

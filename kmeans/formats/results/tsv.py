@@ -12,6 +12,7 @@ import numpy as np
 _FORMULA_START = re.compile(r"['\s]*[-+=@]")
 # Signs alone, and a number with or without a unit, which no spreadsheet takes for a formula.
 _PLAIN = r"[-+/]+|[-+]\.?\d[\d.,]*(?:[eE][-+]?\d+|%| ?°?(?![eE]\d)[^\W\d][\w .-]*)?"
+_FLOATS = (float, np.floating)
 
 
 def as_text(cell: str) -> str:
@@ -32,14 +33,15 @@ def format_tsv(
     header: Sequence[str], rows: Iterable[Iterable[object]], digits: str = ".10g"
 ) -> str:
     """Text stays text. `digits` is the format of floats; "" keeps every digit."""
-
-    def cell(value: object) -> object:
-        if isinstance(value, float | np.floating):
-            return format(value, digits)
-        return as_text(value) if isinstance(value, str) else value
-
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
     writer.writerow(map(as_text, header))
-    writer.writerows(map(cell, row) for row in rows)
+    for row in rows:
+        writer.writerow(
+            [format(cell, digits) if isinstance(cell, _FLOATS) else _safe(cell) for cell in row]
+        )
     return text.getvalue()
+
+
+def _safe(cell: object) -> object:
+    return as_text(cell) if isinstance(cell, str) else cell

@@ -6,8 +6,12 @@ import numpy as np
 import pytest
 
 from kmeans.analysis import gene_symbols
+from kmeans.analysis.enrichment.gene_sets import GeneSets
 from kmeans.analysis.enrichment.named_clusters import named_clusters
 from kmeans.analysis.enrichment.organisms import HUMAN, MOUSE, ORGANISMS, match_genes, recognise
+from kmeans.formats.annotations.gaf import Annotations
+from kmeans.formats.annotations.obo import read_obo
+from kmeans.formats.samples import data_path
 from kmeans.formats.tables.reader import read_table
 from kmeans.formats.tables.table import Table
 
@@ -160,3 +164,17 @@ def test_refseq_transcripts_are_human_genes():
         "NR_001564": "XIST",
     }
     assert gene_symbols(list(names)) == names
+
+
+@pytest.mark.parametrize("organism", ORGANISMS.values(), ids=ORGANISMS)
+def test_the_quick_form_of_the_terms_is_up_to_date(organism):
+    ontology = read_obo(data_path(organism.ontology_file))
+    expected, shipped = (
+        GeneSets.from_ontology(ontology, Annotations(organism.genes)),
+        organism.gene_sets,
+    )
+    assert shipped.terms == expected.terms
+    assert [terms.tolist() for terms in shipped.terms_of] == [
+        sorted(terms.tolist()) for terms in expected.terms_of
+    ]
+    assert f"({ontology.release})" in shipped.credit
