@@ -10,7 +10,8 @@
 import math
 
 from kmeans.provided.arrays import ArrayLike, Floats, Ints, as_tuple, as_values, read_only
-from kmeans.provided.ranks import rank, shared_length
+from kmeans.provided.errors import InputError
+from kmeans.provided.ranks import rank
 
 
 class Gene:
@@ -44,7 +45,9 @@ class Gene:
 
     def spearman_distance(self, other: "Gene") -> float:
         """Return 0 if the genes rank the conditions alike, 2 if in opposite orders."""
-        m = shared_length(self._values, other._values)
+        m = len(self._ranks)
+        if m < 2:
+            raise InputError("Spearman distance needs 2 or more conditions to rank")
         # 1 - rho = 6 * (d1^2 + ... + dm^2) / (m * (m^2 - 1)), for the differences in rank d
         sum_of_squares = round(math.dist(self._rank_tuple, other._rank_tuple) ** 2)
         return 6 * sum_of_squares / (m * (m * m - 1))
@@ -53,7 +56,7 @@ class Gene:
         return isinstance(other, Gene) and self.name == other.name
 
     def __hash__(self) -> int:
-        return hash(self.name)
+        return hash(self._name)
 
     def __repr__(self) -> str:
         shown = [f"{value:g}" for value in self.values[:4]]

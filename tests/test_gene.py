@@ -48,7 +48,10 @@ def test_bad_values_are_refused(values):
         Gene("a", values)
 
 
-@pytest.mark.parametrize(("a", "b"), [([1], [2]), ([1, 2], [1, 2, 3])])
-def test_spearman_needs_two_shared_conditions(a, b):
-    with pytest.raises(ValueError, match="2 or more conditions"):
+@pytest.mark.parametrize(
+    ("a", "b", "cause"),
+    [([1], [2], "2 or more conditions"), ([1, 2], [1, 2, 3], "same number of dimensions")],
+)
+def test_spearman_needs_two_shared_conditions(a, b, cause):
+    with pytest.raises(ValueError, match=cause):
         Gene("a", a).spearman_distance(Gene("b", b))

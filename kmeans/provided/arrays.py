@@ -66,7 +66,7 @@ def as_values(name: str, values: ArrayLike) -> Floats:
 
 
 def as_tuple(array: Floats | Ints) -> tuple[float, ...]:
-    return tuple(array.astype(np.float64).tolist())
+    return tuple(array.astype(np.float64, copy=False).tolist())
 
 
 def read_only(array: Array) -> Array:

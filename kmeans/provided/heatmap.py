@@ -23,16 +23,25 @@ def fits(genes: int, conditions: int) -> bool:
 
 def heatmap_image(values: Floats) -> Image.Image:
     """The picture of a genes x conditions matrix that has NaN for missing cells."""
+    return draw_cells(*fitted_cells(values))
+
+
+def fitted_cells(values: Floats) -> tuple[Floats, int, int]:
+    """The values to draw, and the width and height of a cell, within JPEG's limit."""
     values = averaged_rows(averaged_rows(values, MAX_SIDE).T, MAX_SIDE).T
+    rows, columns = values.shape
+    return values, min(CELL_WIDTH, MAX_SIDE // columns), min(CELL_HEIGHT, MAX_SIDE // rows)
+
+
+def draw_cells(values: Floats, cell_width: int, cell_height: int) -> Image.Image:
     rows, columns = values.shape
     intensity = np.fmin(np.abs(values) / 2, 1) * 255 + 0.5
     cells = np.zeros((rows, columns, 3), np.uint8)
     cells[..., 0] = intensity * (values > 0)
     cells[..., 1] = intensity * (values < 0)
     cells[np.isnan(values)] = GREY
-    width = columns * min(CELL_WIDTH, MAX_SIDE // columns)
-    height = rows * min(CELL_HEIGHT, MAX_SIDE // rows)
-    return Image.fromarray(cells).resize((width, height), Image.Resampling.NEAREST)
+    size = columns * cell_width, rows * cell_height
+    return Image.fromarray(cells).resize(size, Image.Resampling.NEAREST)
 
 
 def heatmap_jpeg(values: Floats) -> bytes:

@@ -30,8 +30,10 @@ def tie_close_distances(distances: Sequence[float]) -> list[float]:
     """
     if math.isnan(sum(distances)) and any(map(math.isnan, distances)):
         raise ValueError(f"a distance must be a number, but the metric gave {list(distances)}")
-    smallest = min(distances)
-    limit = tie_limit(smallest)
+    ascending = sorted(distances)
+    smallest, limit = ascending[0], tie_limit(ascending[0])
+    if len(ascending) > 1 and ascending[1] > limit:  # the usual case: no tie
+        return list(distances)
     return [smallest if distance <= limit else distance for distance in distances]
 
 

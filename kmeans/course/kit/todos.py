@@ -3,7 +3,7 @@
 # A method's body is blanked but for its docstring, and the statements that start like these.
 # They all come before the TODO, since an editor shows lines after a `raise` as safe to delete.
 KEPT = {
-    "Gene.spearman_distance": ("m =",),
+    "Gene.spearman_distance": ("m =", "if m < 2"),
     "Cluster.__init__": ("self._centroid =",),
     "KMeans.perform_clustering": ("distance =", "clusters ="),
     "main": ("prefix =",),

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from kmeans.formats.outputs import Outputs, is_redirected_to
+from kmeans.formats.results.large_heatmaps import jpeg_of_any_size
 from kmeans.formats.results.tsv import format_tsv
 from kmeans.formats.tables.table import Table
 from kmeans.provided import heatmap
@@ -62,7 +63,7 @@ def write_heatmaps(
 
     def draw(genes: list[str]) -> bytes:
         rows = [row_of[gene] for gene in genes]
-        return heatmap.heatmap_jpeg(table.values.take(rows, axis=0)) if rows else b""
+        return jpeg_of_any_size(table.values.take(rows, axis=0)) if rows else b""
 
     for number, picture in zip(listing.numbers, map_clusters(draw, listing.clusters)):
         if picture:
