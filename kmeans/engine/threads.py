@@ -6,7 +6,7 @@ import math
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -54,7 +54,7 @@ def in_threads(
 
 def with_products_in_threads(
     work: Callable[[Item], Result], items: Sequence[Item], worthwhile: bool = True
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """`in_threads` for work with matrix products, of which BLAS's own threads share only a part."""
     with _without_blas_threads(worthwhile and len(items) > 1) as are_off:
         yield from in_threads(work, items, are_off)

@@ -14,7 +14,7 @@ import numpy as np
 from kmeans.analysis import changing, prepare, top, zscore
 from kmeans.analysis.preparation.samples import group_names
 from kmeans.analysis.validation.cross_validation import variance_explained
-from tests.benchmarks.harness import REFERENCE, Result, command, process, race
+from tests.benchmarks.harness import REFERENCE, Result, command, process, race, released
 from tests.simulated_counts import recovery, simulate, write_files
 
 # The way of DEGreport's manual: DESeq2's likelihood ratio test, and then the genes that pass it.
@@ -53,7 +53,7 @@ analyze("counts.csv", samples="sheet.csv", group="day")
 """
 REAL = {
     "airway, 64,102 x 8": "airway_rawcounts.csv.gz --samples airway_metadata.csv --group dex "
-    "--batch celltype --k 2",
+    "--batch celltype",
     "influenza, 41,786 x 22": "GSE96870_counts_cerebellum.csv.gz "
     "--samples GSE96870_coldata_cerebellum.csv --group time",
 }
@@ -61,8 +61,11 @@ REAL = {
 
 def bench_analyze_real(scratch):
     for name, words in REAL.items() if REFERENCE else ():
-        ours = command("analyze", *words.split(), "-o", scratch / "real", cwd=REFERENCE / "rnaseq")
-        result = race(f"analyze {name}", ours, seconds=10)
+        arguments = [REFERENCE / "rnaseq" / w if ".csv" in w else w for w in words.split()]
+        ours, peers = command("analyze", *arguments, "-o", scratch / "real"), {}
+        if old := released(scratch, "18cc0b7"):  # its own kmeans comes first
+            peers["2.0.0"] = command("analyze", *arguments, "-o", scratch / "old", cwd=old)
+        result = race(f"analyze {name}", ours, peers, speedup=2)
         result.note = f"under 1 GB: {'met' if result.ours.megabytes < 1000 else 'MISSED'}"
         yield result
 

@@ -1,12 +1,10 @@
 """Silhouettes, agreement, and the commands that judge a clustering. See also calibration.py."""
 
-import subprocess
-
 import numpy as np
 from sklearn import metrics
 
 from kmeans import analysis, assign
-from tests.benchmarks.harness import COURSE, ROOT, command, function, generated_file, race
+from tests.benchmarks.harness import COURSE, command, function, generated_file, race, released
 from tests.generated import overlapping
 
 
@@ -35,6 +33,7 @@ def bench_trust_commands(scratch):
     for work, path, k in [
         ("yeast", COURSE / "yeast_stress.pcl", 7),
         ("20,000 x 100", generated_file(scratch, 20_000, 100), 15),
+        ("200 x 10,000", generated_file(scratch, 200, 10_000), 5),
     ]:
         command(path, k, "euclidean", "x", cwd=scratch)(True)
         for name, argument in [("choose-k", "euclidean"), ("validate", f"x_euclidean_{k}.txt")]:
@@ -44,12 +43,8 @@ def bench_trust_commands(scratch):
 
 def bench_against_first_release(scratch):
     """Whole commands, beside the same ones of 1.0.0, which is taken from the git history."""
-    archive = subprocess.run(["git", "archive", "2ad2999"], cwd=ROOT, capture_output=True)
-    if archive.returncode:
+    if not (old := released(scratch, "2ad2999")):
         return
-    old = scratch / "1.0.0"
-    old.mkdir()
-    subprocess.run(["tar", "x"], input=archive.stdout, cwd=old, check=True)
     for work, path, k in [
         ("yeast", COURSE / "yeast_stress.pcl", 7),
         ("20,000 x 100", generated_file(scratch, 20_000, 100), 15),

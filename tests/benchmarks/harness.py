@@ -138,6 +138,19 @@ def race(work, ours, peers=None, repeats=3, slow_peers=False, **targets):
     return Result(work, timings.pop(None), timings, **targets)
 
 
+def released(scratch, commit):
+    """A folder with that release's code, from the git history; or None without one."""
+    folder = scratch / commit
+    if not folder.exists():
+        archive = subprocess.run(["git", "archive", commit], cwd=ROOT, capture_output=True)
+        if archive.returncode:
+            return None
+        folder.mkdir()
+        subprocess.run(["tar", "x"], input=archive.stdout, cwd=folder, check=True)
+        subprocess.run([sys.executable, "-m", "compileall", "-q", "kmeans"], cwd=folder, check=True)
+    return folder
+
+
 def generated_file(scratch, genes, conditions):
     """A course-format file of overlapping clusters, written once a run."""
     path = scratch / f"generated_{genes}x{conditions}.pcl"

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from kmeans.analysis.preparation.kinds import value_kind
-from kmeans.analysis.preparation.moments import row_deviations
+from kmeans.analysis.preparation.moments import row_deviations, row_means
 from kmeans.engine.dataset import distinct_genes
 from kmeans.engine.metrics import is_flat
 from kmeans.formats.tables.conversion import TableLike, as_table
-from kmeans.provided.arrays import Floats
+from kmeans.provided.arrays import Floats, row_blocks
 
 
 class ConditionSummary(NamedTuple):
@@ -19,13 +20,13 @@ class ConditionSummary(NamedTuple):
 
     name: str
     present: int
-    mean: float = np.nan
-    sd: float = np.nan
-    min: float = np.nan
-    q1: float = np.nan
-    median: float = np.nan
-    q3: float = np.nan
-    max: float = np.nan
+    mean: float
+    sd: float
+    min: float
+    q1: float
+    median: float
+    q3: float
+    max: float
 
 
 class Description(NamedTuple):
@@ -44,7 +45,11 @@ def describe(table: TableLike) -> Description:
     """Count a table's genes, gaps and repeats, and sum up each condition."""
     table = as_table(table)
     values = distinct_genes(table).values
-    summaries = list(map(_summary, table.conditions, values.T))
+    summaries = [
+        summary
+        for block in row_blocks(*values.T.shape)
+        for summary in _summaries(table.conditions[block], values.T[block])
+    ]
     return Description(
         table.format,
         genes=len(values),
@@ -58,10 +63,13 @@ def describe(table: TableLike) -> Description:
     )
 
 
-def _summary(name: str, column: Floats) -> ConditionSummary:
-    present = np.sort(column[~np.isnan(column)])
-    if not len(present):
-        return ConditionSummary(name, 0)
-    quartiles = np.interp(np.linspace(0, len(present) - 1, 5), np.arange(len(present)), present)
-    numbers = [present.mean(), *row_deviations(present[None]), *quartiles]
-    return ConditionSummary(name, len(present), *map(float, numbers))
+def _summaries(names: Sequence[str], conditions: Floats) -> Iterator[ConditionSummary]:
+    ascending = np.sort(np.ascontiguousarray(conditions), axis=1)  # NaN goes last
+    counts = np.count_nonzero(~np.isnan(ascending), axis=1)
+    places = np.maximum(counts - 1, 0)[:, None] * np.linspace(0, 1, 5)
+    below = np.take_along_axis(ascending, np.floor(places).astype(np.intp), axis=1)
+    above = np.take_along_axis(ascending, np.ceil(places).astype(np.intp), axis=1)
+    quartiles = below + (above - below) * (places % 1)
+    numbers = np.column_stack([row_means(ascending), row_deviations(ascending), quartiles])
+    for name, count, row in zip(names, counts.tolist(), numbers.tolist()):
+        yield ConditionSummary(name, count, *row)

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -17,10 +18,12 @@ from kmeans.analysis.trees.agglomeration import Merge
 from kmeans.engine.metrics import squared_lengths
 from kmeans.engine.pairwise import first_twins
 from kmeans.engine.rows import typical_row
+from kmeans.engine.threads import with_products_in_threads
 from kmeans.provided.arrays import Floats, Ints, max_abs, row_blocks
 from kmeans.provided.ties import DISTANCE_TOLERANCE
 
 CELLS_PER_PRODUCT = 1 << 19
+MIN_BLOCKS_FOR_THREADS = 8
 MAX_CLOSE_CALLS = 32  # for each search, before float32 is given up
 
 
@@ -77,9 +80,11 @@ def _nearest(
         squared = [squared_lengths(centroids[a[part]] - centroids[b[part]]) for part in blocks]
         return np.concatenate(squared) / (inverses[a] + inverses[b])
 
-    nearest, costs, close_calls = np.empty(len(rows), np.intp), np.empty(len(rows)), 0
-    for block in row_blocks(len(rows), len(centroids), CELLS_PER_PRODUCT):
-        own, places = rows[block], np.arange(block.stop - block.start)
+    nearest, costs = np.empty(len(rows), np.intp), np.empty(len(rows))
+
+    def search(block: slice) -> int:
+        """Fill in this block of the results, and count its close calls."""
+        own, places, close_calls = rows[block], np.arange(block.stop - block.start), 0
         bounds = queries[block] @ columns.T
         bounds /= rough_inverses[own, None] + rough_inverses
         bounds[places, own] = np.inf
@@ -94,6 +99,12 @@ def _nearest(
             nearest[block][place] = tied[(tied ^ own[place]).argmin()]
             costs[block][place] = exact.min()
             close_calls += len(rivals)
-        if close_calls > MAX_CLOSE_CALLS * len(rows) and precision is np.float32:
-            return _nearest(centroids, sizes, rows, np.float64)
+        return close_calls
+
+    blocks = list(row_blocks(len(rows), len(centroids), CELLS_PER_PRODUCT))
+    searches = with_products_in_threads(search, blocks, len(blocks) >= MIN_BLOCKS_FOR_THREADS)
+    limit = MAX_CLOSE_CALLS * len(rows) if precision is np.float32 else math.inf
+    if any(close_calls > limit for close_calls in accumulate(searches)):
+        searches.close()
+        return _nearest(centroids, sizes, rows, np.float64)
     return nearest, costs
