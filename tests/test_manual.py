@@ -11,32 +11,88 @@ import pytest
 
 from kmeans import analysis
 from kmeans.cli.commands import COMMANDS
+from kmeans.course import load_assignment
 from kmeans.provided.listing import read_listing
 from tests.conftest import ROOT
+from tests.course.catalogue import changed
+from tests.course.solutions import ARRAYS, JAVA, LOOPS, fill_in
 
 PAGES = sorted((ROOT / "docs").glob("*.md"))
-COMMAND_OR_OUTPUT = re.compile(r"^    python -m kmeans (.+)$|^```text\n([^`]*)```", re.MULTILINE)
+# A command, and any output that is shown for it.
+STEP = re.compile(
+    r"^    (?:python -m kmeans|gene-kmeans|(?=cat )) ?(.+)\n(?:\n```text\n([^`]*)```)?",
+    re.MULTILINE,
+)
+OWN_LAB = re.compile(r"(?s)```py\n(.*?)```")
+TIES_TO_LAST = LOOPS | dict([changed("assign", "d < smallest", "d <= smallest")])
 
 
 def text_of(page):
     return page.read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize(
-    "page", ["tutorial", "tutorial-rnaseq", "assignment", "tables", "prepare", "clustering"]
-)
-def test_commands_run_and_print_what_is_shown(cli, page):
-    steps = COMMAND_OR_OUTPUT.findall(text_of(ROOT / "docs" / f"{page}.md"))
-    assert steps
+def steps_of(name):
+    return STEP.findall(text_of(ROOT / "docs" / name))
+
+
+def assert_shown(shown, printed):
+    """Three dots stand for what the page leaves out."""
+    for piece in re.split(r"\n|\.\.\.", shown):
+        assert piece.strip() in printed
+
+
+def follow(cli, steps):
     for command, shown in steps:
-        if command:
+        if command.startswith("cat "):
+            printed = text_of(Path(command.removeprefix("cat ")))
+        else:
             result = cli(*shlex.split(command))
             assert result.status == 0, (command, result.err)
-        for line in shown.splitlines():
-            assert line in result.out + result.err
-    if page == "tutorial":
-        assert "YBR088C" in read_listing("cycle_pearson_5.txt").clusters[4]  # POL30
-        assert Path("cycle_pearson_5.html").exists()
+            printed = result.out + result.err
+        assert_shown(shown, printed)
+
+
+def in_kit(folder, command):
+    program = [sys.executable, "-m", "kmeans", *command.split()]
+    return subprocess.run(program, cwd=folder, capture_output=True, text=True).stdout
+
+
+def make_results(folder):
+    for run in load_assignment(folder).runs:
+        in_kit(folder, run.command.removeprefix("python -m kmeans"))
+
+
+@pytest.mark.parametrize(
+    "name", sorted({p.name for p in PAGES if steps_of(p.name)} - {"students.md", "instructors.md"})
+)
+def test_commands_run_and_print_what_is_shown(cli, name):
+    for lab in OWN_LAB.findall(text_of(ROOT / "docs" / name)):
+        Path("spread.py").write_text(lab)
+    follow(cli, steps_of(name))
+    if name == "analysts.md":
+        assert "YBR088C" in read_listing("cycle_pearson_5.txt").clusters[4]  # POL30, of replication
+
+
+def test_a_student_sees_what_their_page_shows(cli, tmp_path):
+    assert cli("starter", "kit").status == 0
+    caret = "return math.sqrt(sum((x - y) ^ 2 for x, y in zip(self.values, other.values)))"
+    stages = [{}, LOOPS | {"euclidean": caret}, TIES_TO_LAST, LOOPS, LOOPS]
+    for number, (solution, step) in enumerate(zip(stages, steps_of("students.md"), strict=True)):
+        folder = fill_in(tmp_path / "kit", tmp_path / f"stage{number}", solution, "student1")
+        if number == len(stages) - 1:
+            make_results(folder)
+        assert_shown(step[1], in_kit(folder, step[0]))
+
+
+def test_an_instructor_sees_what_their_page_shows(cli, tmp_path):
+    starter, *grading = steps_of("instructors.md")
+    follow(cli, [starter])
+    work = {"student1": ARRAYS, "student2": TIES_TO_LAST, "student3": JAVA | {"main": [None]}}
+    for login, solution in work.items():
+        fill_in(tmp_path / "kit", tmp_path / "submissions" / login, solution, login)
+    make_results(tmp_path / "submissions" / "student1")
+    Path("roster.csv").write_text("\n".join(["login", *work]))
+    follow(cli, grading)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
