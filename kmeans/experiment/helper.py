@@ -28,6 +28,7 @@ WRITERS = (
     "xlsxwriter",
 )
 _SERVE = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+_READY = b"the answers follow\n"
 
 # Takes a function and its arguments. What it returns gives the result, and may wait for it.
 Later: TypeAlias = Callable[..., Callable[[], bytes]]
@@ -36,7 +37,7 @@ Later: TypeAlias = Callable[..., Callable[[], bytes]]
 @contextmanager
 def helper_for(genes: int) -> Iterator[Later]:
     # Once Matplotlib is loaded it may have fonts and settings that a new process would lack.
-    if genes < MIN_GENES or cores() < 2 or "matplotlib" in sys.modules:
+    if genes < MIN_GENES or cores() < 2 or "matplotlib" in sys.modules or not _can_start():
         yield partial
         return
     from threadpoolctl import threadpool_limits
@@ -49,21 +50,35 @@ def helper_for(genes: int) -> Iterator[Later]:
         helper.close()
 
 
+def _can_start() -> bool:
+    """A frozen program's executable is the program itself, and an embedded Python may have none."""
+    return not hasattr(sys, "frozen") and os.path.basename(sys.executable or "").startswith(
+        "python"
+    )
+
+
 class _Helper:
     def __init__(self) -> None:
         self._process = subprocess.Popen(
-            [sys.executable, "-c", _SERVE, *sys.path],
+            [sys.executable, "-c", _SERVE, *map(str, sys.path)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             env={**os.environ, "OMP_NUM_THREADS": "1"},
         )
         self._messenger = ThreadPoolExecutor(1)
+        self._messenger.submit(self._skip_to_answers)
 
     def later(self, function: Callable[..., bytes], *arguments: Any) -> Callable[[], bytes]:
         """A job that fails there is done here, where its error can be seen."""
         answer = self._messenger.submit(self._ask, pickle.dumps((function, arguments)))
         return lambda: function(*arguments) if answer.exception() else answer.result()
+
+    def _skip_to_answers(self) -> None:
+        """Some installations print a banner whenever Python starts."""
+        for line in self._process.stdout or ():
+            if line.endswith(_READY):
+                return
 
     def _ask(self, job: bytes) -> bytes:
         requests, answers = self._process.stdin, self._process.stdout
@@ -82,7 +97,10 @@ class _Helper:
 
 def serve() -> None:
     """The helper's side. It ends when its input does."""
+    sys.stdout.flush()
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
+    answers.write(_READY)
+    answers.flush()
     for module in WRITERS:
         importlib.import_module(module)
     while True:
