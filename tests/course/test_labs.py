@@ -149,6 +149,14 @@ def test_faults_elsewhere_cost_a_lab_nothing(kit, lost, tmp_path):
     assert lost(work) == ["euclidean", "objective", "kl-divergence"]
 
 
+def test_drafts_do_not_hide_the_finished_lab(kit, lost, tmp_path):
+    work = done(kit, tmp_path / "work", LAB_LOOPS)
+    blank = (kit / "lab_explore.py").read_text()
+    for number in range(6):
+        (work / f"draft{number}.py").write_text(f"{blank}# Draft {number}\n")
+    assert lost(work) == []
+
+
 def executed(folder, name, first_cell=""):
     notebook = nbformat.read(folder / name, 4)
     notebook.cells.insert(0, nbformat.v4.new_code_cell(first_cell))
@@ -198,6 +206,15 @@ def test_a_notebook_picks_up_edits(finished, student, tmp_path):
         "print(jupyter.classes()[2]('data/human_cancer.pcl').genes[0].edited)"
     )
     assert student(work, "edit.py").stdout == "7\n"
+
+
+def test_a_notebook_shows_a_run_under_any_spelling_of_the_metric(finished, student, tmp_path):
+    work = shutil.copytree(finished, tmp_path / "work")
+    (work / "show.py").write_text(
+        "from kmeans.provided import jupyter\n"
+        "print(jupyter.run('human_cancer.pcl', 2, 'Euclid', 'human').mode)"
+    )
+    assert student(work, "show.py").stdout == "RGB\n"
 
 
 def rows_of(folder):

@@ -10,7 +10,6 @@ import time
 from contextlib import closing, contextmanager
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 FLAGS = [
     *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
@@ -150,7 +149,7 @@ def _program(*names):
 def chromium():
     """Playwright's browser object."""
     program = _program("chromium", "chromium-browser")
-    with sync_playwright() as playwright:
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=FLAGS)
         yield browser
         browser.close()

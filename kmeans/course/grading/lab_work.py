@@ -9,7 +9,6 @@ from contextlib import suppress
 from kmeans.course.grading.archives import Files, text_of
 from kmeans.course.kit.notebooks import as_script, script_cells
 
-MAX_COPIES = 4
 Copies = dict[str, str]  # by file name, the text as a script
 
 
@@ -17,15 +16,17 @@ def started_labs(files: Files, package: Mapping[str, str]) -> dict[str, Copies]:
     """By the lab's script in the kit: the files, of any name, that have it and differ from that."""
     blanks = {path: text for path, text in package.items() if re.fullmatch(r"lab_\w+\.py", path)}
     labs: dict[str, Copies] = {}
+    seen = {tuple(blank.split()) for blank in blanks.values()}
     for path, file in files.items() if blanks else ():
         if path.suffix.lower() not in (".py", ".ipynb") or "provided" in path.parts:
             continue
         with suppress(ValueError):
             script = as_script(path.name, text_of(file.path))
+            if (words := tuple(script.split())) in seen:
+                continue
+            seen.add(words)
             for lab, blank in blanks.items():
-                known = [blank, *labs.get(lab, {}).values()]
-                is_new = all(script.split() != each.split() for each in known)
-                if is_new and len(known) <= MAX_COPIES and _has_a_todo_of(blank, script):
+                if _has_a_todo_of(blank, script):
                     labs.setdefault(lab, {})[str(path)] = script
     return labs
 

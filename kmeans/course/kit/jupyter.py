@@ -19,6 +19,7 @@ from kmeans.course.checks.tasks import FILES, Json
 from kmeans.course.kit.checking import check_kit
 from kmeans.course.kit.examples import ROOT, recorded
 from kmeans.course.kit.progress import report
+from kmeans.provided.arguments import metric_name
 from kmeans.provided.heatmap import heatmap_image
 
 GAP, TITLE_HEIGHT, MAX_WIDTH, MAX_HEIGHT = 10, 16, 1000, 400  # pixels
@@ -59,7 +60,7 @@ def classes() -> tuple[Any, Any, Any]:
 
 def run(file: str, k: int, metric: str, name: str, *options: object) -> Image.Image | None:
     """Run your program, and return its heatmaps side by side."""
-    stem = ROOT / f"{name}_{metric}_{k}"
+    stem = ROOT / f"{name}_{metric_name(metric)}_{k}"
     before = _modified(Path(f"{stem}.txt"))
     command(file, k, metric, name, *options)
     if _modified(Path(f"{stem}.txt")) == before:
