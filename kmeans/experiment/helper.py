@@ -51,10 +51,8 @@ def helper_for(genes: int) -> Iterator[Later]:
 
 
 def _can_start() -> bool:
-    """A frozen program's executable is the program itself, and an embedded Python may have none."""
-    return not hasattr(sys, "frozen") and os.path.basename(sys.executable or "").startswith(
-        "python"
-    )
+    """Where Python is embedded in another program, the executable is that program, or unknown."""
+    return os.path.basename(sys.executable or "").startswith("python")
 
 
 class _Helper:

@@ -38,6 +38,19 @@ def test_a_job_that_fails_raises_its_own_error_and_later_ones_are_still_done(lat
     assert following() == b"next"
 
 
+@pytest.mark.parametrize("banner", ["Welcome\\n", "This system is monitored"])
+def test_a_banner_is_not_taken_for_an_answer(request, monkeypatch, tmp_path, banner):
+    (tmp_path / "sitecustomize.py").write_text(f"print('{banner}', end='')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    assert request.getfixturevalue("later")(process_id)() != process_id()
+
+
+@pytest.mark.parametrize("executable", [None, "", "/opt/viewer"])
+def test_an_embedded_python_does_the_jobs_itself(request, monkeypatch, executable):
+    monkeypatch.setattr(sys, "executable", executable)
+    assert request.getfixturevalue("later")(process_id)() == process_id()
+
+
 def test_the_files_are_the_same_without_it(shell, tmp_path):
     if helper.cores() < 2:
         pytest.skip("needs two cores")
