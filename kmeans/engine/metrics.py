@@ -167,8 +167,9 @@ def squared_lengths(rows: Floats) -> Floats:
 
 def is_flat(values: Floats) -> Bools:
     """Which rows have values that are all equal but for rounding. NaN is passed over."""
-    first, last = values[:, 0], values[:, -1]
-    flat: Bools = ~(np.abs(first - last) > 2 * FLAT_TOLERANCE * np.abs(first))
+    first, probes = values[:, :1], values[:, ::-256]  # these few cells rule out most rows
+    differs = np.abs(first - probes) > 2 * FLAT_TOLERANCE * np.abs(first)
+    flat: Bools = np.asarray(~differs.any(axis=1))
     if flat.any():
         high, low = np.fmax.reduce(values[flat], axis=1), np.fmin.reduce(values[flat], axis=1)
         flat[flat] = high - low <= FLAT_TOLERANCE * np.abs(high)

@@ -6,6 +6,7 @@ script again in its process, and loky's processes outlive a command that is kill
 
 from __future__ import annotations
 
+import gc
 import importlib
 import os
 import pickle
@@ -95,6 +96,7 @@ class _Helper:
 
 def serve() -> None:
     """The helper's side. It ends when its input does."""
+    gc.disable()  # it ends after a few jobs, of which collecting would be a sixth
     sys.stdout.flush()
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     answers.write(_READY)

@@ -91,6 +91,11 @@ def with_faiss(values, k, restarts=1, seed=0):
     return peer.assign(single)[1]
 
 
+def to_scikit(result):
+    best = min(timing.seconds for name, timing in result.peers.items() if name in PEERS)
+    return f"{best / result.ours.seconds:.2f}x to the best scikit-learn"
+
+
 def restarts_race(name, values, k, metric, speedup=2):
     """Ours also works out its centroids and objective, as the peers do."""
     theirs = values if metric == "euclidean" else zscore(values, axis=1, ddof=1)
@@ -108,10 +113,10 @@ def restarts_race(name, values, k, metric, speedup=2):
     if len(values) > 5000 or values.size > 1_000_000:
         first = race(work, ours, peers, 1, slow_peers=True).peers
         peers = {name: peers[name] for name in sorted(first, key=lambda p: first[p].seconds)[:2]}
-    result = race(work, ours, peers, speedup=speedup)
+    result = race(work, ours, peers, 7 if values.size < 1_000_000 else 3, speedup=speedup)
     fastest = min(result.peers.values(), key=lambda timing: timing.seconds)
     objective = Clustering.from_labels(values, fastest.value, metric).objective
-    result.note = f"objective {result.ours.value / objective:.4f} of that peer's"
+    result.note = f"{to_scikit(result)}; objective {result.ours.value / objective:.4f} of theirs"
     return result
 
 
@@ -122,7 +127,7 @@ def one_run_race(name, values, k, speedup, repeats=3):
     ours = function(lambda: cluster(values, k).labels)
     result = race(f"one run: {title(name, values, k)}", ours, peers, repeats, speedup=speedup)
     differing = np.count_nonzero(result.ours.value != result.peers["scikit-learn Lloyd"].value)
-    result.note = f"{rounds} rounds; {differing} labels differ from scikit-learn's"
+    result.note = f"{to_scikit(result)}; {rounds} rounds; {differing} labels differ from its"
     return result
 
 
