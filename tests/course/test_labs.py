@@ -157,6 +157,16 @@ def test_drafts_do_not_hide_the_finished_lab(kit, lost, tmp_path):
     assert lost(work) == []
 
 
+def test_a_copy_that_differs_only_in_its_indents_is_graded_too(kit, lost, tmp_path):
+    work = done(kit, tmp_path / "work", LAB_LOOPS)
+    right = (work / "lab_cell_cycle.py").read_text()
+    returns_too_soon = right.replace("\n    return total\n", "\n        return total\n")
+    (work / "lab_cell_cycle.py").write_text(returns_too_soon)
+    assert lost(work) == ["objective"]
+    (work / "lab_cell_cycle_fixed.py").write_text(right)
+    assert lost(work) == []
+
+
 def executed(folder, name, first_cell=""):
     notebook = nbformat.read(folder / name, 4)
     notebook.cells.insert(0, nbformat.v4.new_code_cell(first_cell))

@@ -16,17 +16,14 @@ def started_labs(files: Files, package: Mapping[str, str]) -> dict[str, Copies]:
     """By the lab's script in the kit: the files, of any name, that have it and differ from that."""
     blanks = {path: text for path, text in package.items() if re.fullmatch(r"lab_\w+\.py", path)}
     labs: dict[str, Copies] = {}
-    seen = {tuple(blank.split()) for blank in blanks.values()}
     for path, file in files.items() if blanks else ():
         if path.suffix.lower() not in (".py", ".ipynb") or "provided" in path.parts:
             continue
         with suppress(ValueError):
             script = as_script(path.name, text_of(file.path))
-            if (words := tuple(script.split())) in seen:
-                continue
-            seen.add(words)
             for lab, blank in blanks.items():
-                if _has_a_todo_of(blank, script):
+                is_new = script not in labs.get(lab, {}).values()
+                if is_new and script.split() != blank.split() and _has_a_todo_of(blank, script):
                     labs.setdefault(lab, {})[str(path)] = script
     return labs
 
