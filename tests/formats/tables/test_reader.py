@@ -100,7 +100,7 @@ FORMS = {
     "cr": PLAIN.replace("\n", "\r"),
     "bom": PLAIN.encode("utf-8-sig"),
     "utf-16": PLAIN.replace("\n", "\r\n").encode("utf-16"),
-    "gzip": gzip.compress(PLAIN.encode()),
+    "gzip": gzip.compress(PLAIN.encode(), mtime=0),  # a test's id must not follow the clock
 }
 
 
