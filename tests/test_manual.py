@@ -11,16 +11,15 @@ import pytest
 
 from kmeans import analysis
 from kmeans.cli.commands import COMMANDS
-from kmeans.course import load_assignment
 from kmeans.provided.listing import read_listing
 from tests.conftest import ROOT
 from tests.course.catalogue import changed
-from tests.course.solutions import ARRAYS, JAVA, LOOPS, fill_in
+from tests.course.solutions import ARRAYS, JAVA, LOOPS, fill_in, make_results
 
 PAGES = sorted((ROOT / "docs").glob("*.md"))
 # A command, and any output that is shown for it.
 STEP = re.compile(
-    r"^    (?:python -m kmeans|gene-kmeans|(?=cat )) ?(.+)\n(?:\n```text\n([^`]*)```)?",
+    r"^    (?:python -m kmeans|gene-kmeans|(?=cat )) ?(.+)\n(?:\n```text\n((?s:.*?))```)?",
     re.MULTILINE,
 )
 OWN_LAB = re.compile(r"(?s)```py\n(.*?)```")
@@ -57,11 +56,6 @@ def in_kit(folder, command):
     return subprocess.run(program, cwd=folder, capture_output=True, text=True).stdout
 
 
-def make_results(folder):
-    for run in load_assignment(folder).runs:
-        in_kit(folder, run.command.removeprefix("python -m kmeans"))
-
-
 @pytest.mark.parametrize(
     "name", sorted({p.name for p in PAGES if steps_of(p.name)} - {"students.md", "instructors.md"})
 )
@@ -71,6 +65,13 @@ def test_commands_run_and_print_what_is_shown(cli, name):
     follow(cli, steps_of(name))
     if name == "analysts.md":
         assert "YBR088C" in read_listing("cycle_pearson_5.txt").clusters[4]  # POL30, of replication
+        assert Path("cycle_pearson_5.html").exists()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_all_output_that_is_shown_belongs_to_a_command(page):
+    shown = [output for _, output in steps_of(page.name) if output]
+    assert len(shown) == text_of(page).count("```text")
 
 
 def test_a_student_sees_what_their_page_shows(cli, tmp_path):

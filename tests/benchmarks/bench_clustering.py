@@ -97,7 +97,7 @@ def to_scikit(result):
 
 
 def restarts_race(name, values, k, metric, speedup=2):
-    """Ours also works out its centroids and objective, as the peers do."""
+    """Ours also works out its objective, as the peers do."""
     theirs = values if metric == "euclidean" else zscore(values, axis=1, ddof=1)
     seeds = {name: count() for name in [*PEERS, "faiss", "ours"]}  # luck decides a run's length
     peers = {

@@ -13,7 +13,7 @@ from kmeans.course.grading.scoring import Grader
 from kmeans.course.kit.assignment import load_assignment
 from kmeans.course.kit.starter import write_kit
 from tests.conftest import ROOT
-from tests.course.solutions import LOOPS, fill_in, one_submission
+from tests.course.solutions import LOOPS, fill_in, make_results, one_submission
 from tests.generated import overlapping, write_course_file
 
 
@@ -31,9 +31,7 @@ def small_kit(tmp_path_factory):
 def finished(small_kit, tmp_path_factory):
     """A whole and correct hand-in, by student1."""
     folder = fill_in(small_kit, tmp_path_factory.mktemp("done") / "work", LOOPS, "student1")
-    for run in load_assignment(small_kit).runs:
-        command = [sys.executable, *run.command.split()[1:]]
-        subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    make_results(folder)
     return folder
 
 

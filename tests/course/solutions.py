@@ -5,10 +5,13 @@ A solution has the code for each TODO's `raise` line, or a list where a TODO has
 
 import re
 import shutil
+import subprocess
+import sys
 import textwrap
 
 from kmeans.course.grading.archives import unpack
 from kmeans.course.grading.submissions import make_submission
+from kmeans.course.kit.assignment import load_assignment
 
 LOOPS = {
     "gene-equality": [
@@ -323,6 +326,13 @@ def fill_in(kit, folder, solution, login="", partner=""):
     (folder / "kmeans" / "helpers.py").write_text(HELPERS)
     (folder / "readme.txt").write_text(readme(kit, login, partner))
     return folder
+
+
+def make_results(folder):
+    """Do the runs that are to be handed in."""
+    for run in load_assignment(folder).runs:
+        command = [sys.executable, *run.command.split()[1:]]
+        subprocess.run(command, cwd=folder, check=True, capture_output=True)
 
 
 def one_submission(folder, staging):
