@@ -27,6 +27,10 @@ MEANS = "[each.centroid() for each in "
 SHIFTS = "a.centroid().euclidean_distance(b.centroid()) for a, b in zip(old, clusters)"
 NAMES = "clusters[i].print_gene_names()"
 ROUNDED_RHO = "return 1 - round(1 - 6 * total / (m**3 - m), 9)"
+SEEDED_BY = """
+    import os
+    return random.Random(None if seed is None else {}).sample(self.genes, k)
+    """
 CONSECUTIVE = """
 first = random.Random(seed).randrange(len(self.genes))
 return (self.genes * 2)[first : first + k]
@@ -238,6 +242,9 @@ MISTAKES = [
     ("round-limit", "loop", RAISING_CAP.format(100)),
     ("second-run", "loop", KEEPS_ITS_HISTORY),
     ("start-follows-set-order", *changed("random-start", "self.genes", "list(set(self.genes))")),
+    ("start-differs-between-runs", "random-start", SEEDED_BY.format("hash(str(seed))")),
+    ("start-differs-between-runs", "random-start", SEEDED_BY.format("f'{seed}'.__hash__()")),
+    ("start-differs-between-runs", "random-start", SEEDED_BY.format("seed + os.getpid()")),
     ("round-limit", "loop", CHATTY["loop"].replace("while True", "for _ in range(100)")),
     ("stops-on-small-change", *changed("loop", STOP, f"max({SHIFTS}) < 1e-9")),
     ("stops-on-small-change", "loop", STOPS_BEFORE_KEEPING),

@@ -68,10 +68,25 @@ def attempt(
             group = [case for case in cases if case.get("hidden", False) == hidden]
             if finding := _first_failure(sandbox, task, group, notes, trials):
                 return finding._replace(hidden=hidden)
+        if task.id == "random-start" and (fault := _unrepeatable(sandbox, cases, stand_ins)):
+            return Finding(task.id, WRONG, *fault)
         return Finding(task.id, PASSED, *notes[0]) if notes else Finding(task.id, PASSED)
     except GARBLED:
         sandbox.stop()
         return Finding(task.id, WRONG, "", "The code's result could not be understood.")
+
+
+def _unrepeatable(sandbox: Sandbox, cases: Sequence[Json], stand_ins: Json) -> Fault | None:
+    """A seed must give the same start whenever the program is run."""
+    given = next(case["given"] for case in cases if case["given"].get("rehashed"))
+    replies = [sandbox.ask("random-start", given, CASE_SECONDS)]
+    with sandbox.another_run() as other:
+        load(other, "k_means.py", stand_ins)
+        replies.append(other.ask("random-start", given, CASE_SECONDS))
+    if stopped := [reply for reply in replies if "value" not in reply]:
+        return stop_fault(stopped[0])
+    detail = judges.other_start(given["seeds"], *(reply["value"]["starts"] for reply in replies))
+    return Fault("start-differs-between-runs", detail) if detail else None
 
 
 def _notes(reply: Json) -> list[Fault]:

@@ -157,13 +157,17 @@ def _seed_fault(case: Json, value: Any) -> Fault | None:
         if by_seed.setdefault(seed, start) != start and seed is not None:
             detail = f"Seed {seed} gave {shown(by_seed[seed])}, and then {shown(start)}."
             return Fault("seed-ignored", detail)
-    for seed, start, again in zip(
-        case["given"]["seeds"], value["starts"], value.get("rehashed", ())
-    ):
-        if start != again:
-            detail = f"Seed {seed} gave {shown(start)}, and in another run {shown(again)}."
-            return Fault("start-follows-set-order", detail)
+    if detail := other_start(case["given"]["seeds"], value["starts"], value.get("rehashed", [])):
+        return Fault("start-follows-set-order", detail)
     return None
+
+
+def other_start(seeds: list[int], starts: list[Any], later_starts: list[Any]) -> str:
+    """The first seed for which two runs of the program differ, in words."""
+    for seed, start, again in zip(seeds, starts, later_starts):
+        if start != again:
+            return f"Seed {seed} gave {shown(start)}, and in another run {shown(again)}."
+    return ""
 
 
 def _fairness_fault(case: Json, value: Any) -> Fault | None:

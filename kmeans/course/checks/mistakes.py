@@ -85,6 +85,9 @@ MISTAKES = {
     "when neighbours in the table are taken together. All must be equally likely.",
     "start-follows-set-order": "The choice depends on the order of a set, which changes whenever "
     "Python is started. So one seed gives different genes in different runs of the program.",
+    "start-differs-between-runs": "One seed gives different genes in different runs of the "
+    "program. The choice depends on something that changes whenever Python is started, such as "
+    "hash() of text.",
     "start-needs-a-seed": "With seed None the same genes come every time.",
     "reorders-genes": "The table's own list of genes is changed, which spoils the next run.",
     # Assigning
@@ -218,6 +221,6 @@ MINOR = set(
     start-with-repeats start-misses-genes start-not-uniform start-needs-a-seed seed-ignored
     reorders-genes ties-to-last wrong-tie starting-minimum loses-centroid round-limit
     stops-on-small-change numbered-from-zero numbered-by-search other-headings lines-in-listing
-    ignores-init start-follows-set-order second-run
+    ignores-init start-follows-set-order start-differs-between-runs second-run
     """.split()  # noqa: SIM905
 )

@@ -38,8 +38,9 @@ main()"""
 class Sandbox:
     """Runs one kit after another, as the user with these user and group ids if any are given."""
 
-    def __init__(self, user: tuple[int, int] | None = None) -> None:
-        self._user = user
+    def __init__(self, user: tuple[int, int] | None = None, hash_seed: int = 0) -> None:
+        self._user, self._hash_seed = user, hash_seed
+        self._other: Sandbox | None = None
         self._process: Any = None  # the worker; on Linux, the process that forks workers
         self._worker_id: int | None = None
         self._lines: queue.Queue[bytes] = queue.Queue()
@@ -68,6 +69,16 @@ class Sandbox:
                 yield
             finally:
                 self.stop()
+
+    @contextmanager
+    def another_run(self) -> Iterator[Sandbox]:
+        """The same kit in a second Python, where text has other hashes, as in any later run."""
+        other = self._other = self._other or Sandbox(self._user, self._hash_seed + 1)
+        other._kit, other._deadline, other._has_run = self._kit, self._deadline, True
+        try:
+            yield other
+        finally:
+            other.stop()
 
     def ask(self, probe: str, given: Json, seconds: float) -> Json:
         """The probe's `value`; or else the `todo` that it met, or why it was `stopped`."""
@@ -100,6 +111,8 @@ class Sandbox:
             self.close()
 
     def close(self) -> None:
+        if self._other:
+            self._other.close()
         process, self._process, self._worker_id = self._process, None, None
         if process is not None:
             with suppress(OSError, subprocess.TimeoutExpired):
@@ -126,7 +139,7 @@ class Sandbox:
     def _launch(self) -> None:
         environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
         environment |= dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "PYTHONUTF8"), "1")
-        environment |= {"PYTHONHASHSEED": "0", "MPLBACKEND": "agg"}
+        environment |= {"PYTHONHASHSEED": str(self._hash_seed), "MPLBACKEND": "agg"}
         environment["PYTHONPATH"] = os.pathsep.join(_libraries())
         self._process = subprocess.Popen(
             [sys.executable, "-S", "-B", "-c", _LAUNCHER, os.path.dirname(__file__)],
