@@ -30,8 +30,8 @@ clean:
 $(VENV_PYTHON):
 	$(PYTHON) -m venv .venv
 
-EXTRAS_test = [analysis,test]
-EXTRAS_bench = [analysis,test,bench]
+EXTRAS_test = [analysis,labs,test]
+EXTRAS_bench = [analysis,labs,test,bench]
 .venv/has-base .venv/has-test .venv/has-bench: .venv/has-%: setup.cfg | $(VENV_PYTHON)
 	$(VENV_PYTHON) -m pip install --quiet --editable ".$(EXTRAS_$*)"
 	touch $@

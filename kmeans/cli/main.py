@@ -30,6 +30,7 @@ ANALYSIS_EXTRA = {
     "threadpoolctl",
     "xlsxwriter",
 }
+EXTRAS = dict.fromkeys(ANALYSIS_EXTRA, "analysis") | {"jupytext": "labs", "nbformat": "labs"}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -62,11 +63,11 @@ def main(arguments: Sequence[str]) -> int:
     except MemoryError:
         message = "out of memory; use fewer genes (see prepare --top) or a larger machine"
     except ModuleNotFoundError as error:
-        if (package := (error.name or "").partition(".")[0]) not in ANALYSIS_EXTRA:
+        if (package := (error.name or "").partition(".")[0]) not in EXTRAS:
             raise
         message = (
-            f"this needs {package}, from the analysis extra; in the project's folder run: "
-            'python -m pip install ".[analysis]"'
+            f"this needs {package}, from the {EXTRAS[package]} extra; in the project's folder run: "
+            f'python -m pip install ".[{EXTRAS[package]}]"'
         )
     except KeyboardInterrupt:
         console.say("interrupted")

@@ -8,9 +8,12 @@ import numpy
 import PIL
 import pytest
 
+from kmeans.course.grading.archives import unpack
 from kmeans.course.grading.rubric import load_rubric
 from kmeans.course.grading.scoring import Grader
-from kmeans.course.kit.assignment import load_assignment
+from kmeans.course.grading.submissions import make_submission
+from kmeans.course.kit.assignment import load_assignment, with_solved_labs
+from kmeans.course.kit.labs import SHIPPED
 from kmeans.course.kit.starter import write_kit
 from tests.conftest import ROOT
 from tests.course.solutions import LOOPS, fill_in, make_results, one_submission
@@ -35,9 +38,31 @@ def finished(small_kit, tmp_path_factory):
     return folder
 
 
-@pytest.fixture(scope="session", params=["1.0.0", "2.0.0"])
+@pytest.fixture(scope="session")
+def lab_kit(small_kit, tmp_path_factory):
+    """The small kit, with all our labs."""
+    folder = tmp_path_factory.mktemp("labs") / "kit"
+    write_kit(folder, load_assignment(small_kit), labs=SHIPPED)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def lost(lab_kit, tmp_path_factory):
+    """The TODOs on which work in that kit loses marks."""
+    assignment = with_solved_labs(load_assignment(lab_kit))
+    with Grader(assignment, load_rubric(None, seed=1)) as grader:
+
+        def lost_by(folder):
+            files = unpack(folder, tmp_path_factory.mktemp("staging"))
+            points = grader.score(make_submission("x", files, assignment.package)).points
+            return [name for name, most in grader.rubric.points.items() if points[name] < most]
+
+        yield lost_by
+
+
+@pytest.fixture(scope="session", params=["1.0.0", "2.0.0", "3.0.0"])
 def released_kit(request, tmp_path_factory):
-    """What `starter` wrote for two small tables, less its large tests/recorded.json.gz."""
+    """What `starter` wrote for two small tables, less its recorded cases and the labs' data."""
     kit = tmp_path_factory.mktemp("released") / "kit"
     shutil.unpack_archive(ROOT / "tests" / "released" / request.param / "kit.tar.xz", kit)
     return kit

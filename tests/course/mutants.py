@@ -35,6 +35,7 @@ OPERATORS = {
     ast.Or: [ast.And],
     ast.Lt: [ast.LtE, ast.Gt],
     ast.Gt: [ast.GtE, ast.Lt],
+    ast.GtE: [ast.Gt, ast.LtE],
     ast.Eq: [ast.NotEq, ast.LtE, ast.GtE, ast.Is],
     ast.NotEq: [ast.Eq, ast.Lt, ast.IsNot],
     ast.Is: [ast.IsNot],
@@ -108,11 +109,11 @@ def replacements(node, task):
         yield ast.Pass()
 
 
-def mutants_of(code, task):
+def mutants_of(code, task, edits=replacements):
     tree = ast.parse(textwrap.dedent(code))
     found = {}
     for place, node in enumerate(ast.walk(tree)):
-        for replacement in replacements(node, task):
+        for replacement in edits(node, task):
             mutant = copy.deepcopy(tree)
             target = list(ast.walk(mutant))[place]
 

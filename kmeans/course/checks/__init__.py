@@ -2,9 +2,10 @@
 
     attempts, lab_attempts, judges    what was returned, held against what was expected
     mistakes, errors                  what to call a fault, and how to explain it
+    cells, lab_files, lab_runs        a lab's copies and answers, and the order of its cells
     sandbox                           starts and stops the student's process
-    worker, loading, probes, lab_calls, rounds    run in that process
 
-There `kmeans` is the student's kit, which may be of another release. So those last five import
-nothing from it but the student's classes, and import each other by relative names.
+The rest run in that process: `worker` takes the requests, `probes` call the classes, and
+`lab_shell` runs a lab's cells. There `kmeans` is the student's kit, which may be of another
+release. So they import nothing from it but the classes, and import each other by relative names.
 """

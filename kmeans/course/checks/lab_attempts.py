@@ -1,28 +1,42 @@
-"""Try a lab's TODOs: each must return what the solved function did."""
+"""Try a lab's TODO on its cases: it must return what the solved function did."""
 
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from kmeans.course.checks.attempts import CASE_SECONDS, GARBLED, Trial, stop_fault
-from kmeans.course.checks.sandbox import Sandbox
-from kmeans.course.checks.tasks import BLOCKED, NOT_STARTED, PASSED, WRONG, Fault, Finding, Json
+from kmeans.course.checks.attempts import GARBLED, Trial, stop_fault
+from kmeans.course.checks.tasks import (
+    BLOCKED,
+    NOT_STARTED,
+    PASSED,
+    TASKS,
+    WRONG,
+    Fault,
+    Finding,
+    Json,
+)
 
 TOLERANCE = 1e-6  # absolute and relative
 MAX_SHOWN = 300  # letters of one value
+# What an error that would be one mistake in the classes is in a lab.
+_IN_A_LAB = {"loses-centroid": "centroid-of-nothing", "missing-self": "unknown-name"}
 
 
 class LabTodo(NamedTuple):
     function: str
-    needs: Sequence[str]  # the other TODOs on which its result may depend
-    cases: Sequence[Json]
+    cases: Sequence[Json]  # each with what is `given` and `expected`
 
     @property
     def id(self) -> str:
         return todo_id(self.function)
+
+
+class LabAttempt(NamedTuple):
+    finding: Finding
+    trial: Trial | None = None  # the case that failed, or else the first; none if it was not called
+    uses: frozenset[str] = frozenset()  # the TODOs that ran in it, among other names
 
 
 def todo_id(function: str) -> str:
@@ -67,53 +81,80 @@ def _shortened(text: str) -> str:
     return text if len(text) <= MAX_SHOWN else f"{text[:MAX_SHOWN]}..."
 
 
-def _wrong_result(todo: LabTodo, case: Json, value: Any) -> Fault | None:
-    if is_alike(value, case["expected"]):
+def _sizes(value: Any) -> Any:
+    """How many items each list, set and Cluster in an encoded value has, in whatever order."""
+    if isinstance(value, dict):
+        return [_sizes(contents) for contents in value.values()]
+    return sorted(map(_sizes, value), key=repr) if isinstance(value, list) else None
+
+
+def _fault(todo: LabTodo, case: Json, reply: Json) -> Fault | None:
+    if reply.get("is_missing"):
+        return Fault("", f"There is no function {todo.function}. Keep that name, and run its cell.")
+    if "value" not in reply:
+        mistake, detail = stop_fault(reply)
+        return Fault(_IN_A_LAB.get(mistake, mistake), detail)
+    call = f"{todo.function}({_shortened(as_python(case['given'])[1:-1])})"
+    if not is_alike(reply["value"], case["expected"]):
+        lines = [
+            f"For {call}",
+            f"expected: {_shortened(as_python(case['expected']))}",
+            f"yours:    {_shortened(as_python(reply['value']))}",
+        ]
+        return Fault("returns-nothing" if reply["value"] is None else "", "\n".join(lines))
+    if "left" not in reply or case.get("may_change"):
         return None
-    lines = [
-        f"For {todo.function}({_shortened(as_python(case['given'])[1:-1])})",
-        f"expected: {_shortened(as_python(case['expected']))}",
-        f"yours:    {_shortened(as_python(value))}",
-    ]
-    return Fault("returns-nothing" if value is None else "", "\n".join(lines))
+    if _sizes(reply["left"]) == _sizes(case["given"]) and is_alike(reply["again"], reply["value"]):
+        return None  # a harmless change, such as sorting
+    left = _shortened(as_python(reply["left"])[1:-1])
+    return Fault("changes-its-arguments", f"After {call}\nits arguments are: {left}")
 
 
-def attempt_lab(
-    sandbox: Sandbox, todo: LabTodo, request: Json, trials: list[Trial] | None = None
-) -> Finding:
-    """`request` has the student's `file` and `code`, and which functions are `replaced`."""
+def _todos_used(reply: Json) -> frozenset[str]:
+    used = {str(reply.get("todo", ""))}
+    for module, _, function in (name.partition(":") for name in reply.get("called", ())):
+        file = f"{module.removeprefix('kmeans.')}.py"
+        used |= {t.id for t in TASKS.values() if t.file == file and function in t.methods}
+        if module == "__main__" or module.startswith("lab_"):
+            used.add(todo_id(function))
+    return frozenset(used)
+
+
+def attempt_lab(call: Callable[[str, list[Any]], Json], todo: LabTodo) -> LabAttempt:
+    """`call` takes the function's name and arguments, and replies as `lab_calls.call` does."""
+    trials = []
     for case in todo.cases:
-        given = {"replaced": [], **request, "function": todo.function, "arguments": case["given"]}
-        reply = sandbox.ask("lab", given, CASE_SECONDS)
-        if reply["trace"].get("is_missing"):
-            return Finding(todo.id, WRONG, "", f"There is no function {todo.function}.")
+        reply = call(todo.function, case["given"])
         if reply.get("todo") == todo.id:
-            return Finding(todo.id, NOT_STARTED)
-        if "todo" in reply:
-            return Finding(todo.id, BLOCKED, blockers=(str(reply["todo"])[:80],))
+            return LabAttempt(Finding(todo.id, NOT_STARTED))
         try:
-            is_answered = "value" in reply
-            fault = _wrong_result(todo, case, reply["value"]) if is_answered else stop_fault(reply)
+            uses, fault = _todos_used(reply), _fault(todo, case, reply)
         except (*GARBLED, OverflowError):
-            fault = Fault("", "The code's result could not be understood.")
-        if fault:  # a notebook's lines have no such numbers
-            fault = fault._replace(detail=re.sub(r"(\.ipynb), line \d+", r"\1", fault.detail))
-        if trials is not None:
-            trials.append(Trial(case, str(reply.get("printed", "")), fault.detail if fault else ""))
+            uses, fault = frozenset(), Fault("", "The code's result could not be understood.")
+        if "todo" in reply:
+            blocked = Finding(todo.id, BLOCKED, blockers=(str(reply["todo"])[:80],))
+            return LabAttempt(blocked, uses=uses)
+        trials.append(Trial(case, str(reply.get("printed", "")), fault.detail if fault else ""))
         if fault:
-            return Finding(todo.id, WRONG, *fault, hidden=case.get("hidden", False))
-    return Finding(todo.id, PASSED)
+            was_called = not (reply.get("is_missing") or reply.get("is_from_a_cell"))
+            finding = Finding(todo.id, WRONG, *fault, hidden=case.get("hidden", False))
+            return LabAttempt(finding, trials[-1] if was_called else None, uses)
+    return LabAttempt(Finding(todo.id, PASSED), trials[0])
 
 
 def best_copy(
-    copies: Mapping[str, str], check: Callable[[str, str], dict[str, Finding]]
-) -> tuple[str, dict[str, Finding]]:
-    """Of a lab's script and notebook, the one that has come furthest, with its findings."""
+    files: Sequence[str], check: Callable[[str], Mapping[str, LabAttempt]]
+) -> tuple[str, Mapping[str, LabAttempt]]:
+    """Of a lab's copies, the one that has come furthest, with its attempts."""
+    checked = {}
+    for file in files:
+        checked[file] = check(file)
+        if all(each.finding.status == PASSED for each in checked[file].values()):
+            break
 
     def progress(file: str) -> tuple[int, int]:
-        statuses = [finding.status for finding in checked[file].values()]
+        statuses = [each.finding.status for each in checked[file].values()]
         return statuses.count(PASSED), -statuses.count(NOT_STARTED)
 
-    checked = {file: check(file, code) for file, code in copies.items()}
     best = max(checked, key=progress)
     return best, checked[best]

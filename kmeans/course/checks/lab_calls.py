@@ -1,134 +1,127 @@
-"""Call one function of a lab, with values that travel as JSON, and without running the lab."""
+"""Call a lab's function as it is defined now: in the student's notebook, as in the grader's."""
 
 from __future__ import annotations
 
-import ast
-import linecache
-import numbers
-import symtable
-from collections.abc import Collection, Iterator
+import builtins
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from types import FrameType
 from typing import Any
 
-import numpy as np
-
-from .loading import package
-from .rounds import their
+from .loading import line_name
+from .rounds import Interrupted, replaced
+from .stops import time_limit, why_stopped
+from .streams import Screen
 from .tasks import Json
+from .values import decode, encode
 
-_DEFINITIONS = ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef
-
-
-def encode(value: Any) -> Any:
-    """A tuple becomes a list. What JSON lacks becomes {its kind: its contents}."""
-    kind = type(value).__name__
-    if isinstance(value, np.generic):
-        value = value.item()
-    if value is None or isinstance(value, int | str):
-        return value
-    if isinstance(value, numbers.Real):
-        return float(value)
-    if isinstance(value, list | tuple):
-        return [encode(item) for item in value]
-    if isinstance(value, np.ndarray):
-        return {"array": encode(value.tolist())}
-    if isinstance(value, set | frozenset):
-        return {"set": sorted(map(encode, value), key=repr)}
-    if isinstance(value, dict):
-        return {"dict": sorted(map(encode, value.items()), key=lambda item: repr(item[0]))}
-    if kind == "Gene":
-        return {"Gene": [value.name, value.values.tolist()]}
-    if kind == "Cluster":
-        return {"Cluster": sorted(map(encode, value.genes), key=repr)}
-    return {"other": repr(value)[:200]}
+CALL_SECONDS = 3  # of CPU time
+# What a cell sets outside any block. A pattern, since the cell may have a syntax error.
+_SETS = re.compile(r"(?m)^(?:def +(\w+)|(\w+) *=|(?:from \S+ )?import (?:\S+ as )?(\w+))")
 
 
-def cluster_of(genes: Collection[Any], *centroid: Any) -> Any:
-    """A Cluster that has these Genes."""
-    cluster = their("Cluster")(*centroid)
-    for gene in genes:
-        cluster.add_gene(gene)
-    return cluster
+class FailedCells:
+    """Remembers, for each name that a cell failed to set, that cell's error.
+
+    An older function of that name may still be there, but is no longer what the student wrote.
+    """
+
+    def __init__(self, namespace: Json) -> None:
+        self._namespace, self._before = namespace, dict(namespace)
+        self._errors: dict[str, tuple[BaseException, object]] = {}
+
+    def follow(self, shell: Any) -> None:
+        shell.events.register("pre_run_cell", self._note_start)
+        shell.events.register("post_run_cell", self._note_end)
+
+    def _note_start(self, info: object) -> None:
+        self._before = dict(self._namespace)
+
+    def _note_end(self, result: Any) -> None:
+        if result and not result.success:
+            self.add(result.info.raw_cell, result.error_before_exec or result.error_in_exec)
+
+    def add(self, cell: str, error: BaseException) -> None:
+        for function, *others in _SETS.findall(cell):
+            name = function or "".join(others)
+            value = self._namespace.get(name)
+            if value is None or (function and value is self._before.get(name)):
+                self._errors[name] = self.cause_of(error), value
+
+    def error_for(self, name: str) -> BaseException | None:
+        error, value = self._errors.get(name, (None, None))
+        return error if self._namespace.get(name) is value else None
+
+    def cause_of(self, error: BaseException) -> BaseException:
+        """For a name that is unknown, the error of the cell that should have set it."""
+        name = getattr(error, "name", None) if isinstance(error, NameError) else None
+        return (name and self.error_for(name)) or error
 
 
-def decode(value: Any, genes: Json | None = None) -> Any:
-    """A Gene that comes twice is one object, as it is in the lab, where `is` can compare them."""
-    genes = {} if genes is None else genes
-    if isinstance(value, list):
-        return [decode(item, genes) for item in value]
-    if not isinstance(value, dict):
-        return value
-    ((kind, contents),) = value.items()
-    if kind == "Gene":
-        return genes.setdefault(repr(contents), their("Gene")(*contents))
-    makers: Json = {"array": np.array, "set": set, "dict": dict, "Cluster": cluster_of}
-    return makers[kind](decode(contents, genes))
+def call(namespace: Json, failed: FailedCells, function: str, arguments: list[Any]) -> Json:
+    """The function's `value` or why it has none, what it `printed`, and what it `called`."""
+    screen = Screen()
+    screen.clear(CALL_SECONDS)
+    called: set[str] = set()
+    if error := failed.error_for(function):
+        reply = _explained(error, function) | {"is_from_a_cell": True}
+    elif function not in namespace:
+        reply = {"is_missing": True}
+    else:
+        try:
+            with (
+                redirect_stdout(screen),
+                redirect_stderr(screen),
+                replaced(builtins, "input", _refuse_input),
+                time_limit(CALL_SECONDS),
+                _noting_calls(called),
+            ):
+                reply = _results(namespace[function], arguments, screen)
+        except BaseException as error:
+            cause = failed.cause_of(error)
+            reply = _explained(cause, function) | {"is_from_a_cell": cause is not error}
+    return {"printed": screen.beginning, **reply, "called": sorted(called)}
 
 
-def _tables(table: symtable.SymbolTable) -> Iterator[symtable.SymbolTable]:
-    yield table
-    for child in table.get_children():
-        yield from _tables(child)
+def _results(function: Any, given: list[Any], screen: Screen) -> Json:
+    """If it changes its arguments, also what is `left` of them, and what they give `again`."""
+    arguments = decode(given)
+    before = encode(arguments)
+    reply = {"value": encode(function(*arguments)), "printed": screen.beginning}
+    if (left := encode(arguments)) != before:
+        reply["left"] = left
+        try:
+            reply["again"] = encode(function(*arguments))
+        except Exception as error:
+            reply["again"] = {"other": type(error).__name__}
+    return reply
 
 
-def global_names(statement: ast.stmt) -> tuple[set[str], set[str]]:
-    """The module's names that a statement sets, and those that it reads."""
-    top = symtable.symtable(ast.unparse(statement), "lab", "exec")
-    symbols = [each for table in _tables(top) for each in table.get_symbols()]
-    return (
-        {each.get_name() for each in top.get_symbols() if each.is_assigned() or each.is_imported()},
-        {each.get_name() for each in symbols if each.is_global() and each.is_referenced()},
-    )
+def _refuse_input(prompt: object = "") -> str:
+    raise Interrupted("reads-input")
 
 
-def _filled_names(statement: ast.stmt) -> set[str]:
-    """The lists, sets and dicts that a statement adds to."""
-    names = set()
-    for node in ast.walk(statement):
-        match node:
-            case ast.Subscript(value=ast.Name(id=name), ctx=ast.Store()):
-                names.add(name)
-            case ast.Attribute(value=ast.Name(id=name), attr="append" | "extend" | "update"):
-                names.add(name)
-    return names
+@contextmanager
+def _noting_calls(called: set[str]) -> Iterator[None]:
+    """Add each function that runs, as in `kmeans.gene:euclidean_distance`."""
+
+    def note(frame: FrameType, event: str, argument: object) -> None:
+        called.add(f"{frame.f_globals.get('__name__')}:{frame.f_code.co_name}")
+
+    earlier = sys.gettrace()
+    sys.settrace(note)
+    try:
+        yield
+    finally:
+        sys.settrace(earlier)
 
 
-def _provided_by(statement: ast.stmt) -> set[str]:
-    if isinstance(statement, _DEFINITIONS):
-        return global_names(statement)[0] or {"*"}  # `import *` does not say what it sets
-    is_assignment = isinstance(statement, ast.Assign | ast.AnnAssign)
-    return _filled_names(statement) | (global_names(statement)[0] if is_assignment else set())
-
-
-def definitions(source: str, path: str, wanted: Collection[str]) -> Json:
-    """Run only the statements that make the `wanted` names, and whatever those use."""
-    body = ast.parse(source, path).body
-    names = [(_provided_by(statement), global_names(statement)[1]) for statement in body]
-    needed, before = {"*", *wanted}, set[str]()
-    while needed != before:
-        before = set(needed)
-        needed.update(*(used for provided, used in names if provided & before))
-
-    namespace: Json = {"__name__": "lab"}
-    for statement, (provided, _) in zip(body, names):
-        if provided & needed:
-            try:
-                exec(compile(ast.Module([statement], []), path, "exec"), namespace)
-            except Exception:
-                # A line that reads the lab's tables fails here. Its name is missed when used.
-                if isinstance(statement, _DEFINITIONS):
-                    raise
-    return namespace
-
-
-def call(given: Json, trace: Json) -> Any:
-    """Call the student's `function`. Those in `replaced` come from the source `solved`."""
-    path, source, function = str(package().parent / given["file"]), given["code"], given["function"]
-    linecache.cache[path] = len(source), None, source.splitlines(keepends=True), path
-    namespace = definitions(source, path, [function])
-    if function not in namespace:
-        trace["is_missing"] = True
-        return None
-    if replaced := given["replaced"]:
-        ours = definitions(given["solved"], "<stand-in>", replaced)
-        namespace.update({name: ours[name] for name in replaced})
-    return encode(namespace[function](*decode(given["arguments"])))
+def _explained(error: BaseException, function: str) -> Json:
+    """The place is in the lab's own code, and not in a method that it gave bad arguments."""
+    reply = why_stopped(error, (function, "<module>"))
+    if isinstance(error, SyntaxError):
+        line = (error.text or "").strip()[:120]
+        reply["where"] = f"{line_name(error.filename or '', error.lineno)}: {line}"
+    return reply | {"where": reply["where"] or why_stopped(error)["where"]}

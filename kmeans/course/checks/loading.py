@@ -4,7 +4,6 @@ from __future__ import annotations
 import __future__
 
 import ast
-import builtins
 import importlib
 import linecache
 import sys
@@ -14,7 +13,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from types import FrameType, ModuleType
-from typing import Any, NoReturn
+from typing import Any
 
 from .rounds import Interrupted
 from .tasks import FILES, TASKS, Json
@@ -40,6 +39,18 @@ def is_students(path: str) -> bool:
     return file.is_relative_to(package().parent) and not is_library
 
 
+def is_cell(frame: FrameType) -> bool:
+    """Whether this code was typed into a cell, to which IPython gives no file of the student's."""
+    return frame.f_globals.get("__name__") == "__main__" and "get_ipython" in frame.f_globals
+
+
+def line_name(path: str, number: int | None) -> str:
+    """`path` is a file of the student's, or what IPython calls a cell."""
+    return (
+        f"{Path(path).name}, line {number}" if is_students(path) else f"line {number} of its cell"
+    )
+
+
 def place(frames: Iterable[tuple[FrameType, int]], methods: Collection[str] = ()) -> str:
     """The last line of the student's that was running; if `methods` are given, of those.
 
@@ -48,11 +59,11 @@ def place(frames: Iterable[tuple[FrameType, int]], methods: Collection[str] = ()
     found = ""
     for frame, number in frames:
         path, function = frame.f_code.co_filename, frame.f_code.co_name
-        if not is_students(path):
+        if not (is_students(path) or is_cell(frame)):
             continue
         if not methods or function in methods or (found and function not in _KIT_METHODS):
             line = linecache.getline(path, number).strip()
-            found = f"{Path(path).name}, line {number}: {line[:120]}"
+            found = f"{line_name(path, number)}: {line[:120]}".removesuffix(": ")
         elif found:
             break
     return found
@@ -173,42 +184,6 @@ def _in_turn(*initializers: Callable[..., None]) -> Callable[..., None]:
                 each(*arguments, **options)
 
     return initialize
-
-
-class _Forbidden:
-    """Stands for a package that may not be used, so that merely importing it does no harm."""
-
-    def __getattr__(self, name: str) -> _Forbidden:
-        if name.startswith("__") and name != "__dict__":
-            raise AttributeError(name)
-        return self
-
-    def __call__(self, *arguments: Any, **options: Any) -> NoReturn:
-        raise Interrupted("forbidden-package")
-
-
-def restrict_imports(packages: Collection[str]) -> None:
-    """Give the same results whichever other packages this computer has."""
-    real_import, allowed = builtins.__import__, {"kmeans", "numpy", "PIL", *packages}
-    allowed |= {path.stem for folder in (package(), package().parent) for path in folder.iterdir()}
-
-    def guarded_import(name: str, *arguments: Any, **options: Any) -> Any:
-        top, frame = name.partition(".")[0], sys._getframe(1)
-        path, line = frame.f_code.co_filename, frame.f_lineno
-        # A compiled library's imports seem to come from whichever line called it.
-        is_theirs = is_students(path) and top in linecache.getline(path, line)
-        if top in allowed or not is_theirs or any(arguments[3:]):  # the level of a relative import
-            return real_import(name, *arguments, **options)
-        if top in sys.stdlib_module_names:
-            with suppress(ImportError):  # not every Python has turtle, which editors add unasked
-                return real_import(name, *arguments, **options)
-        if linecache.getline(path, line - 1).strip() == "try:":
-            raise ModuleNotFoundError(f"No module named {top!r}", name=top)
-        if not notes:
-            notes.append(("unused-package", place_of(frame)))
-        return _Forbidden()
-
-    builtins.__import__ = guarded_import
 
 
 def refuse_other_solutions(folders: Collection[str]) -> None:

@@ -141,6 +141,11 @@ MISTAKES = {
     "lines-in-listing": "main prints other lines inside the listing, where they read as genes.",
     "listing-not-saved": "The listing is not saved, or not under the right name.",
     "wrong-pictures": "The JPGs are missing, misnamed, or of other clusters.",
+    # Labs
+    "centroid-of-nothing": "This asks a cluster that has no genes for its centroid, and it has "
+    "none. Pass over empty clusters.",
+    "changes-its-arguments": "The function spoils what it was given, which its caller still needs. "
+    "Only read the arguments, and collect the result in something new.",
     # Python's errors, in this assignment's terms
     "caret-for-power": "In Python `^` is not a power. Write x ** 2 for a square.",
     "list-method-on-a-set": "A set is treated as a list. It has no order, and grows with `add`. "

@@ -18,10 +18,10 @@ from typing import Any
 
 import numpy as np
 
-from .lab_calls import cluster_of
 from .loading import place_of
 from .rounds import Interrupted, names_in, replaced, their, watching
 from .tasks import Json
+from .values import cluster_of
 
 MAX_FILE_BYTES = 20 << 20
 

@@ -79,7 +79,8 @@ def watching(trace: Json) -> Iterator[None]:
         averaged.clear()
         result = their_round(self, *arguments, **options)
         if state := names_in(result):
-            if [state] != rounds[-1:]:
+            trace["has_settled"] = [state] == rounds[-1:]
+            if not trace["has_settled"]:
                 rounds.append(state)
             seen[repr(state)] += 1
             if seen[repr(state)] >= MAX_REPEATS:

@@ -26,6 +26,7 @@ WALL_SECONDS_PER_CPU_SECOND = 40
 STOP_SECONDS = 10
 _CPU_SIGNAL = getattr(signal, "SIGXCPU", None)
 _INHERITED = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "CONDA_PREFIX")
+_FONT_CACHE = ("HOME", "USERPROFILE", "WINDIR", "MPLCONFIGDIR")  # by which Matplotlib finds its own
 # Imports this folder under a name of its own, which leaves `kmeans` to the student's kit.
 _LAUNCHER = """import sys
 del sys.path[0]
@@ -54,6 +55,7 @@ class Sandbox:
         packages: Sequence[str] = (),
         barred: Sequence[str] = (),
         deadline: float | None = None,
+        has_labs: bool = False,
     ) -> Iterator[None]:
         """Put questions to the kit at `root`, until the `deadline`, a `time.monotonic()`.
 
@@ -63,7 +65,7 @@ class Sandbox:
             if self._user and sys.platform != "win32":
                 os.chown(scratch, *self._user)
             self._kit = {"root": str(root.resolve()), "scratch": scratch, "user": self._user}
-            self._kit |= {"packages": packages, "barred": barred}
+            self._kit |= {"packages": packages, "barred": barred, "has_labs": has_labs}
             self._deadline, self._has_run = deadline or math.inf, False
             try:
                 yield
@@ -74,7 +76,8 @@ class Sandbox:
     def another_run(self) -> Iterator[Sandbox]:
         """The same kit in a second Python, where text has other hashes, as in any later run."""
         other = self._other = self._other or Sandbox(self._user, self._hash_seed + 1)
-        other._kit, other._deadline, other._has_run = self._kit, self._deadline, True
+        other._kit = self._kit | {"has_labs": False}
+        other._deadline, other._has_run = self._deadline, True
         try:
             yield other
         finally:
@@ -98,6 +101,11 @@ class Sandbox:
         if reply.get("last"):
             self.stop()
         return reply
+
+    @property
+    def is_running(self) -> bool:
+        """Whether the worker still holds what the last questions loaded."""
+        return self._worker_id is not None
 
     def stop(self) -> None:
         """End the worker. The next question starts a new one, with nothing loaded."""
@@ -137,7 +145,8 @@ class Sandbox:
         return self._worker_id is not None
 
     def _launch(self) -> None:
-        environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+        inherited = [name for name in (*_INHERITED, *_FONT_CACHE) if name in os.environ]
+        environment = {name: os.environ[name] for name in inherited}
         environment |= dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "PYTHONUTF8"), "1")
         environment |= {"PYTHONHASHSEED": str(self._hash_seed), "MPLBACKEND": "agg"}
         environment["PYTHONPATH"] = os.pathsep.join(_libraries())

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import builtins
 import gc
-import io
 import json
 import os
 import signal
@@ -17,93 +16,73 @@ import threading
 import time
 import traceback
 from contextlib import suppress
-from pathlib import Path
 from time import sleep
-from typing import IO, NoReturn
+from typing import IO, Any, NoReturn
 
 from PIL import JpegImagePlugin  # noqa: F401 (imported once, before forking)
 
-from . import lab_calls, loading, probes
-from .rounds import Interrupted
+from . import loading, probes
+from .packages import guarded_import
+from .stops import why_stopped
+from .streams import Keyboard, Screen
 from .tasks import TASKS, Json
 
 MAX_MEMORY = 2 << 30
 MAX_FILE_BYTES = 64 << 20
-KEPT_OUTPUT = 2 << 20
-SHOWN_OUTPUT = 2000
-OUTPUT_PER_SECOND = 10 << 20  # for each second of CPU time allowed
 MAX_IMPORT_SECONDS = 30
 TICK, MAX_IDLE_TICKS = 0.05, 200
 
 
-class Screen(io.TextIOBase):
-    """Keeps the end of what is printed, and stops a flood."""
-
-    encoding, beginning = "utf-8", ""
-
-    def clear(self, room: float) -> None:
-        """Start afresh. One object serves throughout, since `from sys import stdout` keeps it."""
-        self._room, self._kept = room, io.StringIO()
-        self.from_main = io.StringIO()  # the part that main.py itself printed
-        self.beginning = ""  # to show to the student
-
-    def write(self, text: str) -> int:
-        self._room -= len(text)
-        if self._room < 0:
-            raise Interrupted("flood")
-        self._kept.write(text)
-        if len(self.beginning) < SHOWN_OUTPUT:
-            self.beginning += text[:SHOWN_OUTPUT]
-        if sys._getframe(1).f_globals.get("__name__") == "kmeans.main":
-            self.from_main.write(text)
-        if self._kept.tell() > 2 * KEPT_OUTPUT:
-            tail = self.take()[-KEPT_OUTPUT:]
-            self._kept.write(tail)
-        return len(text)
-
-    def take(self) -> str:
-        text, self._kept = self._kept.getvalue(), io.StringIO()
-        return text
-
-    def reconfigure(self, **settings: object) -> None:
-        """As the real stream has; there is nothing to set."""
-
-
-class Keyboard(io.TextIOBase):
-    def read(self, size: int | None = -1) -> NoReturn:
-        raise Interrupted("reads-input")
-
-    def readline(self, size: int = -1) -> NoReturn:  # type: ignore[override]
-        raise Interrupted("reads-input")
-
-
 class Worker:
-    def __init__(self, replies: IO[bytes]) -> None:
+    def __init__(self, requests: IO[bytes], replies: IO[bytes]) -> None:
+        self._requests = requests
+        self._lab: Any = None
         self._replies, self._replying = replies, threading.Lock()
         self._deadline: float | None = None  # in CPU time, which a busy machine does not use up
         self._methods: tuple[str, ...] = ()
         self._trace: Json = {}
         self._screens = Screen(), Screen()
 
-    def serve(self, requests: IO[bytes]) -> None:
+    def serve(self) -> None:
         threading.Thread(target=self._keep_time, daemon=True).start()
-        self._reply({"pid": os.getpid()})
-        for line in requests:
-            self._reply(self._answer(**json.loads(line)))
+        self._reply_and_serve({"pid": os.getpid()})
 
-    def _answer(self, probe: str, given: Json, seconds: float) -> Json:
+    def _reply_and_serve(self, reply: Json) -> None:
+        """Answer requests until one says to resume. A lab's cell waits here during its check."""
+        self._reply(reply)
+        for line in self._requests:
+            request = json.loads(line)
+            self._prepare(request["probe"], request["seconds"])
+            if request["probe"] == "resume":
+                return
+            self._reply(self._answer(request["probe"], request["given"]))
+        os._exit(0)
+
+    def _prepare(self, probe: str, seconds: float) -> None:
         sys.stdout, sys.stderr = self._screens
         for screen in self._screens:
-            screen.clear(seconds * OUTPUT_PER_SECOND)
+            screen.clear(seconds)
         sys.stdin = Keyboard()
         self._trace, self._methods = {}, TASKS[probe].methods if probe in TASKS else ()
         self._allow(seconds)
+
+    def _answer(self, probe: str, given: Json) -> Json:
         try:
-            others = {"load": loading.load, "lab": lab_calls.call}
-            call = getattr(probes, TASKS[probe].name) if probe in TASKS else others[probe]
-            return {"value": call(given, self._trace)}
+            return {"value": self._value(probe, given)}
         except BaseException as error:
-            return self._explained(error)
+            return why_stopped(error, self._methods)
+
+    def _value(self, probe: str, given: Json) -> Any:
+        if probe in TASKS:
+            return getattr(probes, TASKS[probe].name)(given, self._trace)
+        if probe == "load":
+            return loading.load(given, self._trace)
+        if probe == "open_lab":
+            from .lab_shell import OpenLab
+
+            self._lab = OpenLab(lambda check: self._reply_and_serve({"value": check}), **given)
+            return None
+        return getattr(self._lab, probe)(**given)
 
     def _allow(self, seconds: float) -> None:
         self._deadline = time.process_time() + seconds
@@ -141,26 +120,6 @@ class Worker:
             self._reply({"stopped": reason, "where": where, "last": True})
             os._exit(1)
 
-    def _explained(self, error: BaseException) -> Json:
-        if isinstance(error, MemoryError):
-            traceback.clear_frames(error.__traceback__)
-        where = loading.place(traceback.walk_tb(error.__traceback__), self._methods)
-        if isinstance(error, NotImplementedError) and hasattr(error, "task"):
-            return {"todo": error.task, "where": where}
-        if isinstance(error, Interrupted):
-            return {"stopped": error.args[0], "where": "".join(error.args[1:]) or where}
-        if isinstance(error, SystemExit):
-            return {"stopped": "exits", "where": where}
-        if isinstance(error, MemoryError):
-            return {"stopped": "memory", "where": where, "last": True}
-        if isinstance(error, SyntaxError):
-            where = f"{Path(error.filename or '').name}, line {error.lineno}"
-            if (error.filename or "").endswith(".ipynb") and error.text:
-                where += f": {error.text.strip()[:120]}"
-            return {"stopped": "syntax-error", "where": where, "error": error.msg}
-        message = str(error).replace(f"{loading.package().parent}{os.sep}", "")[:300]
-        return {"stopped": "crash", "where": where, "error": f"{type(error).__name__}: {message}"}
-
 
 def _limit(name: str, limit: int, for_good: bool = True) -> None:
     if sys.platform != "win32":
@@ -191,7 +150,7 @@ def _enter(kit: Json) -> None:
     sys.setrecursionlimit(4000)  # a loop may be written as a recursion
     site.setquit()
     time.sleep = builtins.breakpoint = _no_pause
-    loading.restrict_imports(kit["packages"])
+    builtins.__import__ = guarded_import(kit["packages"], kit["has_labs"])
     loading.refuse_other_solutions(kit["barred"])
 
 
@@ -202,19 +161,22 @@ def main() -> None:
     for descriptor in (0, 1, 2):
         os.dup2(nowhere, descriptor)
 
-    def serve(line: bytes) -> NoReturn:
+    def serve(kit: Json) -> NoReturn:
         try:
-            _enter(json.loads(line))
-            Worker(replies).serve(requests)
+            _enter(kit)
+            Worker(requests, replies).serve()
         finally:
             os._exit(0)
 
-    gc.freeze()  # or each child's collector would touch, and so copy, all of NumPy's objects
     for line in requests:
         if not line.startswith(b'{"root"'):
             continue  # a question for a worker that has ended
+        kit = json.loads(line)
+        if kit["has_labs"]:
+            from . import lab_shell  # noqa: F401 (with IPython and Matplotlib, before forking)
+        gc.freeze()  # or each child's collector would touch, and so copy, all of NumPy's objects
         if sys.platform != "linux":
-            serve(line)
+            serve(kit)
         elif child := os.fork():
             status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
             with suppress(OSError):
@@ -223,4 +185,4 @@ def main() -> None:
             replies.flush()
         else:
             os.setpgid(0, 0)
-            serve(line)
+            serve(kit)

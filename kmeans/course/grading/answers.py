@@ -102,7 +102,7 @@ def _document(document: Document, questions: Collection[str]) -> str:
     if document.link:
         return f'<p class="link"><a href="{document.link}" target="_blank">Open {name}</a></p>'
     state = "" if document.is_folded else " open"
-    text = _text(document.text, questions, not document.name.endswith((".py", ".ipynb")))
+    text = _text(document.text, questions, not document.name.lower().endswith((".py", ".ipynb")))
     return f"<details{state}><summary>{name}</summary>{text}</details>"
 
 
@@ -111,7 +111,8 @@ def _text(text: str, questions: Collection[str], is_readme: bool) -> str:
     lines = [line.rstrip() for line in text.split("\n")]
     blocks: list[tuple[str, list[str]]] = []
     for number, (line, below) in enumerate(zip(lines, [*lines[1:], ""])):
-        if _RULE.fullmatch(line) or (number < TOP_LINES / 2 and is_signature_line(line)):
+        is_signature = is_readme and number < TOP_LINES / 2 and is_signature_line(line)
+        if _RULE.fullmatch(line) or is_signature:
             continue
         tag = _tag(line, below, questions)
         if blocks and (blocks[-1][0] == tag or not line):

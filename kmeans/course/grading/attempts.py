@@ -9,6 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from kmeans.course.checks.cells import Cell, script_cells
 from kmeans.course.checks.identity import Signature
 from kmeans.course.checks.tasks import Finding, Json
 from kmeans.course.grading.documents import Document, Heatmaps
@@ -21,7 +22,7 @@ from kmeans.course.grading.submissions import Submission
 from kmeans.provided.errors import InputError
 
 HISTORY_NAME = ".gene-kmeans-attempts.json"
-FORMAT = 1
+FORMAT = 2
 
 
 class Attempt(NamedTuple):
@@ -103,12 +104,21 @@ def _attempt(saved: Json) -> Attempt:
 
 def _score(saved: Json) -> Score:
     signature = Signature(**saved["submission"]["signature"])
+    labs = {
+        lab: {file: _cells(copy) for file, copy in copies.items()}
+        for lab, copies in saved["submission"]["labs"].items()
+    }
     restored: Json = {
-        "submission": Submission(**saved["submission"] | {"signature": signature}),
+        "submission": Submission(**saved["submission"] | {"signature": signature, "labs": labs}),
         "findings": {task: Finding(**each) for task, each in saved["findings"].items()},
         "hand_in": {name: Part(**each) for name, each in saved["hand_in"].items()},
     }
     return Score(**saved | restored)
+
+
+def _cells(saved: str | list[Json]) -> list[Cell]:
+    """Format 1 has each copy of a lab as a script."""
+    return script_cells(saved) if isinstance(saved, str) else [Cell(**each) for each in saved]
 
 
 def _with_times(saved: Json, *keys: str) -> Json:

@@ -10,9 +10,9 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from kmeans.course.checks.identity import is_signature_line
+from kmeans.course.checks.lab_files import BlankLab, Copies, blank_labs
 from kmeans.course.grading.archives import DOCUMENT_SUFFIXES, TEXT_SUFFIXES, text_of
 from kmeans.course.grading.hand_in import stem_used
-from kmeans.course.grading.lab_work import written_answer
 from kmeans.course.grading.sheets import with_accents
 from kmeans.course.grading.submissions import Submission, is_readme
 from kmeans.course.kit.assignment import Assignment
@@ -22,6 +22,7 @@ MAX_OTHER_PICTURES = 100  # for each student, besides those of the required runs
 MAX_LETTERS_SHOWN = 50_000  # a longer text is linked
 _LISTING = re.compile(r"(?i)_(euclid(ean)?|spearman)_\d+\b")
 _HEATMAP = re.compile(r"(.*)_(\d{1,4})\.jpg")
+NO_ANSWER = "Nothing was added below the question."
 _KITS_OWN = ("handout.md", "CREDITS.txt", "CREDITS_labs.txt")
 
 
@@ -48,37 +49,36 @@ class Collector:
 
     def __init__(self, kit: str | Path | None, assignment: Assignment) -> None:
         self.copies: dict[str, Path] = {}
-        self._runs, self._assignment = assignment.runs, assignment
+        self._runs, self._labs = assignment.runs, blank_labs(assignment.package)
         files = [path for path in Path(kit).rglob("*") if path.is_file()] if kit else []
         texts = [text_of(path) for path in files if path.suffix in TEXT_SUFFIXES]
         self._handed_out = {tuple(text.split()) for text in texts}
         self._handed_out_files = {_digest(p) for p in files if p.suffix in DOCUMENT_SUFFIXES}
         readmes = [text_of(path) for path in files if is_readme(PurePosixPath(path.name))]
-        questions = [lab.question for lab in assignment.labs]
-        lines = "\n".join([template("readme.txt"), *readmes, *questions]).split("\n")
+        questions = [lab.question for lab in self._labs.values()]
+        lines = "\n".join([template("readme.txt"), *readmes, *questions, NO_ANSWER]).split("\n")
         self.questions = {line.strip() for line in lines}
 
     def documents(self, work: Submission) -> list[Document]:
         """Each one that differs from the kit's, once; readmes first."""
         found: dict[tuple[str, str], Document] = {}
-        lab_scripts = [lab.script for lab in self._assignment.labs]
         started = [file for copies in work.labs.values() for file in copies]
         for path in sorted(work.files, key=lambda path: (not is_readme(path), len(path.parts))):
             is_result = _LISTING.search(path.name) or "provided" in path.parts
-            is_blank = (
-                path.name.replace(".ipynb", ".py") in lab_scripts and str(path) not in started
-            )
-            if (file := work.files[path].path) and not (is_result or is_blank):
+            is_blank = path.name.replace(".ipynb", ".py") in self._labs
+            if not (file := work.files[path].path):
+                continue
+            if str(path) in started:  # a script is copied as text, which no click can run
+                suffix = ".txt" if path.suffix.lower() == ".py" else ".ipynb"
+                link = self._copy(file, "documents", suffix)
+                found["", link] = Document(str(path), link=link)
+            elif not (is_result or is_blank):
                 for document in self._document(path, file):
                     found.setdefault((document.text, document.link), document)
-        return [*found.values(), *self._lab_answers(work)]
-
-    def _lab_answers(self, work: Submission) -> Iterator[Document]:
-        for lab in self._assignment.labs:
-            for file, script in work.labs.get(lab.script, {}).items():
-                if answer := written_answer(self._assignment.package[lab.script], script):
-                    question = re.sub(r"\A#.*\s*", "", lab.question)  # less its heading
-                    yield Document(file, f"{question}\n\n{answer}"[:MAX_LETTERS_SHOWN])
+        labs = [
+            (lab, work.labs[script]) for script, lab in self._labs.items() if script in work.labs
+        ]
+        return [*found.values(), *(each for lab in labs for each in _lab_answers(*lab))]
 
     def _document(self, path: PurePosixPath, file: Path) -> Iterator[Document]:
         suffix = path.suffix.lower()
@@ -123,6 +123,19 @@ class Collector:
         place = f"{folder}/{_digest(file)[:16]}{suffix}"
         self.copies[place] = file
         return place
+
+
+def _lab_answers(lab: BlankLab, copies: Copies) -> Iterator[Document]:
+    """What each copy adds; or that none adds anything."""
+    question = re.sub(r"\A#.*\s*", "", lab.question)  # less its heading
+    answers = {file: lab.answer_in(cells) for file, cells in copies.items()}
+    for file, (text, remarks) in answers.items():
+        if text or remarks:
+            above = f"Added above the question\n---\n{remarks}" if remarks else ""
+            shown = "\n\n".join(filter(None, [question, text or NO_ANSWER, above]))
+            yield Document(file, shown[:MAX_LETTERS_SHOWN])
+    if question and not any(map(any, answers.values())):
+        yield Document(next(iter(copies)), f"{question}\n\n{NO_ANSWER}")
 
 
 def _digest(file: Path) -> str:

@@ -30,11 +30,12 @@ def autograder_zip(assignment: Assignment, rubric: Rubric) -> bytes:
     files = {"rubric.ini": format_rubric(with_labs(rubric, assignment.labs)).encode()}
     files |= {f"labs/{lab.script}": lab.solved.encode() for lab in assignment.labs}
     labs = "".join(f' --lab "$root/source/labs/{lab.script}"' for lab in assignment.labs)
+    packages = [*assignment.allowed_packages, *(("ipython", "jupytext") if labs else ())]
     for name in SCRIPTS:
         script = read_text(Path(__file__).with_name("autograder") / name)
         script = script.replace("@SECONDS@", str(round(rubric.time_limit * 60) - KILL_MARGIN))
         script = script.replace("@LABS@", labs)
-        files[name] = script.replace("@PACKAGES@", shlex.join(assignment.allowed_packages)).encode()
+        files[name] = script.replace("@PACKAGES@", shlex.join(packages)).encode()
     for file in sorted(PACKAGE.rglob("*")):
         path = file.relative_to(PACKAGE)
         is_used = not any(part in _UNUSED or part.startswith(".") for part in path.parts)

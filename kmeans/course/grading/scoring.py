@@ -9,19 +9,17 @@ import sys
 import tempfile
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
 
 from kmeans.course.checks.attempts import (
     OVER_LIMIT,
     attempt,
     effect_on_a_run,
-    load,
     printable,
     with_place,
 )
 from kmeans.course.checks.cases import grading_cases
-from kmeans.course.checks.lab_attempts import LabTodo, attempt_lab, best_copy
 from kmeans.course.checks.mistakes import MINOR
 from kmeans.course.checks.sandbox import Sandbox
 from kmeans.course.checks.tasks import (
@@ -38,11 +36,11 @@ from kmeans.course.checks.tasks import (
 )
 from kmeans.course.grading.archives import text_of
 from kmeans.course.grading.hand_in import HandInChecker, Part
+from kmeans.course.grading.lab_scoring import LabScorer, lab_modules
 from kmeans.course.grading.rubric import Rubric, tidy, with_labs
 from kmeans.course.grading.submissions import Submission
 from kmeans.course.grading.syntax import confine_syntax_errors
 from kmeans.course.kit.assignment import Assignment
-from kmeans.course.kit.labs import Lab
 from kmeans.course.kit.sources import PACKAGE
 from kmeans.provided.errors import InputError
 
@@ -97,7 +95,7 @@ class Grader:
         if assignment.packages and (missing := assignment.missing_packages()):
             raise _not_installed(" ".join(missing))
         self._cases = grading_cases(rubric.seed)
-        self._lab_todos = {lab.name: lab.todos(rubric.seed) for lab in assignment.labs}
+        self._labs = LabScorer(assignment, rubric.seed)
         self._stand_in_source = Path(__file__).with_name("stand_ins.py").read_text("utf-8")
         self._hand_ins = HandInChecker(assignment, is_marked=rubric.points["results"] > 0)
         self._idle: queue.SimpleQueue[Sandbox] = queue.SimpleQueue()
@@ -117,8 +115,7 @@ class Grader:
             effect = effect_on_a_run(sandbox, list(findings.values()), self._cases["loop"])
             quick = self._stand_ins([task for task in _SLOW if findings[task].status == PASSED])
             hand_in = self._hand_ins.check(submission, findings, sandbox, quick)
-            for lab in self.assignment.labs:
-                findings |= self._try_lab(sandbox, lab, submission, findings)
+            findings |= self._try_labs(sandbox, submission, findings)
         own = [each for each in findings.values() if each.task not in self.assignment.given]
         has_work = any(finding.status != NOT_STARTED for finding in own)
         shares = {task: self._share(finding) for task, finding in findings.items()}
@@ -152,7 +149,12 @@ class Grader:
         """A sandbox on a fresh kit, with only the student's own modules put in."""
         package = self.assignment.package
         files = {path: file.read_bytes() for path, file in submission.helpers.items()}
-        files |= {path: text.encode() for path, text in package.items() if "/checks/" not in path}
+        has_labs = bool(submission.labs)
+        # A lab's cells may use all of the kit. The classes need neither its checks nor its data.
+        provided = {p: text for p, text in package.items() if has_labs or "/checks/" not in p}
+        files |= {p: text.encode() for p, text in (provided | lab_modules(submission.labs)).items()}
+        if has_labs:
+            files |= {f"data/{name}": data for name, data in self.assignment.files.items()}
         for name, source in submission.sources.items():
             code = re.sub(r"\A((?:.*\n)?#.*)coding", r"\1", source)  # it is UTF-8 from here on
             code = confine_syntax_errors(code, name)
@@ -169,7 +171,10 @@ class Grader:
                 (root / path).write_bytes(content)
             for each in [root, *root.rglob("*")] if self._user else ():
                 each.chmod(0o755)
-            with sandbox.running(root, self.assignment.allowed_imports, [str(PACKAGE)], deadline):
+            if self._user and has_labs and sys.platform != "win32":
+                os.chown(root, *self._user)  # where a lab's cells may save their pictures
+            packages = self.assignment.allowed_imports
+            with sandbox.running(root, packages, [str(PACKAGE)], deadline, has_labs):
                 yield sandbox
         self._idle.put(sandbox)
 
@@ -189,34 +194,15 @@ class Grader:
                 }
         return stand_ins
 
-    def _try_lab(
-        self, sandbox: Sandbox, lab: Lab, work: Submission, findings: Mapping[str, Finding]
+    def _try_labs(
+        self, sandbox: Sandbox, work: Submission, findings: Mapping[str, Finding]
     ) -> dict[str, Finding]:
-        """A TODO passes beside the student's own code, or else beside our version of all else."""
-        todos = self._lab_todos[lab.name]
+        """Beside the student's classes, with our versions of whatever failed in those."""
         failed = [name for name in TASKS if findings[name].status != PASSED]
         unusable = {each.unloadable for each in findings.values()} | (FILES.keys() - work.sources)
-
-        def tried(todo: LabTodo, request: Json) -> Finding:
-            load(sandbox, "k_means.py", self._stand_ins(failed, unusable))
-            finding = attempt_lab(sandbox, todo, request)
-            if finding.status in (WRONG, BLOCKED) and finding.mistake != "out-of-time":
-                load(sandbox, "k_means.py", self._stand_ins(TASKS, FILES))
-                others = [each.function for each in todos if each is not todo]
-                ours = {"replaced": others, "solved": lab.solved}
-                finding = attempt_lab(sandbox, todo, request | ours)
-                sandbox.stop()  # it has seen our answers
-            return finding
-
-        def check(file: str, code: str) -> dict[str, Finding]:
-            name = PurePosixPath(file).name
-            request = {"file": name, "code": confine_syntax_errors(code, name)}
-            return {todo.id: tried(todo, request) for todo in todos}
-
-        if lab.script not in work.labs:
-            detail = f"no work on the lab {lab.name} was handed in"
-            return {todo.id: Finding(todo.id, NOT_STARTED, detail=detail) for todo in todos}
-        return best_copy(work.labs[lab.script], check)[1]
+        classes = self._stand_ins(failed, unusable)
+        all_ours = self._stand_ins(TASKS, FILES) if classes else {}
+        return self._labs.findings(sandbox, work.labs, classes, all_ours)
 
     def _try_tasks(self, sandbox: Sandbox, sources: Collection[str]) -> dict[str, Finding]:
         findings: dict[str, Finding] = {}

@@ -9,10 +9,10 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from kmeans.course.checks.identity import Signature, signature_in
+from kmeans.course.checks.lab_files import Copies, blank_labs, may_be_a_lab, started_labs
 from kmeans.course.checks.tasks import FILES, TASKS
 from kmeans.course.comparison import result_key
 from kmeans.course.grading.archives import File, Files, text_of
-from kmeans.course.grading.lab_work import Copies, started_labs
 from kmeans.course.grading.sheets import with_accents
 from kmeans.course.kit.assignment import NOTEBOOK
 from kmeans.provided.errors import some
@@ -24,6 +24,7 @@ _SOURCE = re.compile(
     r"(?i)(?P<before>.*[ _-])?(?P<stem>gene|cluster|k[_-]?means|main)"
     r"(?:[ _-]*(?:\(\d+\)|\d+|copy))?(?P<after>[ _-].*?)?\.py(\.py|\.txt)?"
 )
+_CLASS = re.compile(r'"class (Gene|Cluster|KMeans)\b')  # as a line of a notebook's JSON starts
 _NOT_THEIRS = {"provided", "tests", "engine", "numeric", "formats", "analysis", "course", "cli"}
 _LIBRARIES = {*sys.stdlib_module_names, "numpy", "PIL"}
 
@@ -81,7 +82,7 @@ def make_submission(name: str, files: Files, package: Mapping[str, str]) -> Subm
     sources = {name: texts[path] for name, path in chosen.items()}
     folders = [path.parent for path in chosen.values()]
     code = max(folders, key=folders.count, default=PurePosixPath())
-    labs = started_labs(files, package)
+    labs = _labs(files, package)
     has_work = _is_started(sources, package) or bool(labs)
     others = _other_versions(texts, files, sources, package)
     notebooks = [] if has_work else _other_notebooks(files, package)
@@ -106,14 +107,21 @@ def make_submission(name: str, files: Files, package: Mapping[str, str]) -> Subm
     )
 
 
+def _labs(files: Files, package: Mapping[str, str]) -> dict[str, Copies]:
+    if not (blanks := blank_labs(package)):
+        return {}
+    texts = {str(path): text_of(file.path) for path, file in files.items() if may_be_a_lab(path)}
+    return started_labs(texts, blanks.values())
+
+
 def _other_notebooks(files: Files, package: Mapping[str, str]) -> list[str]:
-    """Those that may hold the classes: all but the kit's own, unless that defines a class."""
+    """Those that may hold the classes: all but the kit's own, unless that defines one."""
     own = {NOTEBOOK, *(path.replace(".py", ".ipynb") for path in package)}
     return [
         path.name
         for path, file in files.items()
         if path.suffix.lower() == ".ipynb"
-        and (without_copy_number(path.name) not in own or '"class ' in text_of(file.path))
+        and (without_copy_number(path.name) not in own or _CLASS.search(text_of(file.path)))
     ]
 
 

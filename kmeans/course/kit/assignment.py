@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kmeans.course.checks.tasks import FILES, TASKS, Json
-from kmeans.course.kit.labs import SHIPPED, Lab, read_labs
+from kmeans.course.kit.labs import SHIPPED, Lab, data_files, read_labs
 from kmeans.course.kit.sources import kit_package
 from kmeans.engine.dataset import Dataset, load_dataset
 from kmeans.formats.samples import data_path
@@ -47,7 +47,7 @@ class HandInRun(NamedTuple):
 
 class Assignment(NamedTuple):
     runs: list[HandInRun]
-    files: dict[str, bytes]  # the tables and their credits, as in the kit's data/
+    files: dict[str, bytes]  # the tables, their credits and the labs' data, as in the kit's data/
     tables: dict[str, Dataset]
     notes: list[str]  # what had to be changed for the kit
     package: dict[str, str]  # the kit's code as handed out, by its path there
@@ -95,8 +95,8 @@ def load_assignment(folder: str | Path | None, run: Mapping[str, int] | None = N
     recorded = _recorded(home / RUNS_FILE)
     ks = run or recorded.get("k") or _usual_ks(home)
     given, packages = tuple(recorded.get("given", ())), recorded.get("packages")
-    package = (recorded and _package_beside(home)) or kit_package(given)
     labs = tuple(recorded.get("labs", ()))
+    package = (recorded and _package_beside(home)) or kit_package(given, has_labs=bool(labs))
     assignment = Assignment([], {}, {}, [], package, given, lab_names=labs)
     if packages is not None:
         assignment = assignment._replace(packages=tuple(packages))
@@ -112,6 +112,10 @@ def load_assignment(folder: str | Path | None, run: Mapping[str, int] | None = N
         assignment.runs.extend(HandInRun(kit_name, k, metric, name) for metric in COURSE_METRICS)
     if (home / "CREDITS.txt").is_file():
         assignment.files["CREDITS.txt"] = read_bytes(home / "CREDITS.txt")
+    scripts = "\n".join(text for path, text in package.items() if path.startswith("lab_"))
+    for name in data_files(scripts):
+        if name not in assignment.files and (home / name).is_file():
+            assignment.files[name] = (home / name).read_bytes()
     return assignment
 
 
@@ -123,14 +127,22 @@ def with_solved_labs(assignment: Assignment, files: Collection[str | Path] = ())
     if lacking := [name for name in assignment.lab_names if name not in (*own, *SHIPPED)]:
         raise InputError(f"the kit has the lab {lacking[0]}; give its solved file as `labs`")
     labs = read_labs(own[name].path if name in own else name for name in assignment.lab_names)
-    blanks = {lab.script: lab.kit_files()[lab.script] for lab in labs}
-    return assignment._replace(labs=tuple(labs), package=blanks | assignment.package)
+    return with_labs_added(assignment, labs)
 
 
-def lab_data(lab: Lab, assignment: Assignment) -> dict[str, bytes]:
+def with_labs_added(assignment: Assignment, labs: Collection[Lab]) -> Assignment:
+    """With these solved labs, and with their blanks and their data where the kit lacks them."""
+    for lab in labs:
+        blanks = {} if lab.script in assignment.package else lab.kit_files()
+        files = assignment.files | _lab_data(lab, assignment)
+        assignment = assignment._replace(package=assignment.package | blanks, files=files)
+    return assignment._replace(labs=tuple(labs), lab_names=tuple(lab.name for lab in labs))
+
+
+def _lab_data(lab: Lab, assignment: Assignment) -> dict[str, bytes]:
     """The files of data/ that a lab names and the kit lacks: from beside the lab, or our own."""
     files = {}
-    for name in (name for name in lab.data_files if name not in assignment.files):
+    for name in (name for name in data_files(lab.solved) if name not in assignment.files):
         places = [lab.path.parent / "data" / name, lab.path.parent / name, Path(data_path(name))]
         if not (path := next((each for each in places if each.is_file()), None)):
             raise InputError(f"{lab.path} uses data/{name}; put that file beside the lab")
@@ -149,7 +161,7 @@ def _package_beside(data: Path) -> dict[str, str]:
     provided = sorted(root.glob("kmeans/provided/**/*.py"))
     if not provided:
         return {}
-    paths += sorted(root.glob("lab_*.py"))
+    paths += sorted([*root.glob("lab_*.py"), *root.glob("lab_*.ipynb")])
     return {path.relative_to(root).as_posix(): read_text(path) for path in paths + provided}
 
 

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Mapping, Sequence
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
-from pathlib import Path
-from typing import NamedTuple
+from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple
 
-from kmeans.course.checks.attempts import (
-    Trial,
-    attempt,
-    effect_on_a_run,
-    load,
-    with_place,
-)
-from kmeans.course.checks.lab_attempts import LabTodo, attempt_lab, best_copy, todo_id
+from kmeans.course.checks.attempts import Trial, attempt, effect_on_a_run, with_place
+from kmeans.course.checks.cells import notebook_cells, read_cells
+from kmeans.course.checks.lab_attempts import LabAttempt, LabTodo, attempt_lab, best_copy, todo_id
+from kmeans.course.checks.lab_files import BlankLab, Copies, blank_labs, may_be_a_lab
+from kmeans.course.checks.lab_runs import LabRunner, require_lab_packages
 from kmeans.course.checks.sandbox import Sandbox
 from kmeans.course.checks.tasks import (
     BLOCKED,
@@ -28,18 +28,19 @@ from kmeans.course.checks.tasks import (
     Task,
 )
 from kmeans.course.kit.examples import example, lab_example, recorded
-from kmeans.course.kit.notebooks import as_script
 from kmeans.provided.errors import InputError
 from kmeans.provided.text import read_text
+
+_FOR_LABS = [task.id for task in TASKS.values() if task.file != "main.py"]
 
 
 class PublicResult(NamedTuple):
     findings: dict[str, Finding]
     effect: str  # what the mistakes do to a run
-    runs: list[Json]  # those to hand in
     files: dict[str, str]  # where each TODO is
     examples: dict[str, str]  # for each wrong TODO, lines of Python that show it
     printed: dict[str, str]  # by each TODO in its failing case, or else in its first
+    unanswered: list[str]  # the labs' files that lack an answer to their question
     only: str = ""  # the TODO or lab that was checked alone
 
     @property
@@ -47,27 +48,59 @@ class PublicResult(NamedTuple):
         return all(finding.status == PASSED for finding in self.findings.values())
 
 
-def check_kit(root: Path, only: str = "", copies: Mapping[str, str] = {}) -> PublicResult:
-    """Check every TODO, or `only` one TODO or lab. `copies` stand for that lab's files."""
+def check_kit(root: Path, only: str = "", notebooks: Mapping[str, str] = {}) -> PublicResult:
+    """Check every TODO, or `only` one TODO or lab. `notebooks` are those saved elsewhere."""
     kit = recorded(root)
-    labs = {name: _lab_todos(lab, kit["cases"]) for name, lab in kit["labs"].items()}
+    labs = labs_of(kit)
     wanted = _wanted(only, list(kit["cases"]), labs)
-    needed = _with_needs(wanted, labs)
-    result = PublicResult({}, "", kit["runs"], {}, {}, {}, only)
-    with closing(Sandbox()) as sandbox, sandbox.running(root, kit["packages"]):
-        for task in TASKS.values():
-            if task.id in needed:
-                _check(sandbox, root, task, kit["cases"][task.id], result)
-        findings = list(result.findings.values())
-        effect = "" if only else effect_on_a_run(sandbox, findings, kit["cases"]["loop"])
-        for name, todos in labs.items():
-            if todos[0].id in needed:
-                files = copies or _copies(root, kit["labs"][name]["script"])
-                _check_lab(sandbox, todos, files, result)
-    # A file that cannot be imported is shown even if it has none of the wanted TODOs.
-    if wanted[0] not in TASKS:
-        wanted = [each.task for each in findings if each.unloadable][:1] + wanted
-    return result._replace(findings={name: result.findings[name] for name in wanted}, effect=effect)
+    labs = {name: todos for name, todos in labs.items() if any(t.id in wanted for t in todos)}
+    needed = {name for todo in wanted if todo in TASKS for name in (todo, *TASKS[todo].needs)}
+    with closing(Sandbox()) as sandbox:
+        result = _check_classes(sandbox, root, kit, needed.union(_FOR_LABS if labs else ()), only)
+        if labs:
+            _check_labs(sandbox, root, kit, labs, notebooks, result)
+    return result._replace(findings={name: result.findings[name] for name in wanted})
+
+
+def check_classes(root: Path) -> PublicResult:
+    """Every TODO of the assignment itself."""
+    with closing(Sandbox()) as sandbox:
+        return _check_classes(sandbox, root, recorded(root), set(TASKS), "the classes")
+
+
+def check_now(
+    root: Path, todo: LabTodo, call: Callable[[str, list[Any]], Json], file: str
+) -> PublicResult:
+    """Check one of a lab's functions as `call` finds it, in the student's own Python."""
+    attempt = attempt_lab(call, todo)
+    findings = {}
+    if attempt.finding.status in (WRONG, BLOCKED):
+        findings = check_classes(root).findings
+        for other in (each for todos in labs_of(recorded(root)).values() for each in todos):
+            if other.id in attempt.uses and other != todo:
+                findings[other.id] = attempt_lab(call, other).finding
+    result = PublicResult(findings, "", {}, {}, {}, [], todo.id)
+    _add_lab_todo(todo, attempt, file, result)
+    return result._replace(findings={todo.id: findings[todo.id]})
+
+
+def labs_of(kit: Json) -> dict[str, list[LabTodo]]:
+    return {
+        name: [LabTodo(function, kit["cases"][todo_id(function)]) for function in lab["functions"]]
+        for name, lab in kit["labs"].items()
+    }
+
+
+def own_files(root: Path) -> Iterator[PurePosixPath]:
+    """All that is handed in: no hidden file, cache, virtual environment or zip."""
+    for folder, folders, names in os.walk(root):
+        if "pyvenv.cfg" in names and Path(folder) != root:
+            folders.clear()
+            continue
+        folders[:] = sorted(n for n in folders if not n.startswith(".") and n != "__pycache__")
+        for name in sorted(names):
+            if not (name.startswith(".") or name.endswith(".zip")):
+                yield PurePosixPath(Path(folder, name).relative_to(root).as_posix())
 
 
 def _wanted(only: str, todos: list[str], labs: Mapping[str, list[LabTodo]]) -> list[str]:
@@ -79,15 +112,17 @@ def _wanted(only: str, todos: list[str], labs: Mapping[str, list[LabTodo]]) -> l
     return [name] if name else todos
 
 
-def _with_needs(wanted: list[str], labs: Mapping[str, list[LabTodo]]) -> set[str]:
-    """The TODOs to try, so that a fault in one is not put down to another."""
-    needed = set(wanted)
-    for name in needed.intersection(TASKS):
-        needed.update(TASKS[name].needs)
-    for todos in labs.values():
-        if any(todo.id in wanted for todo in todos):
-            needed.update(name for todo in todos for name in (todo.id, *todo.needs))
-    return needed
+def _check_classes(
+    sandbox: Sandbox, root: Path, kit: Json, needed: set[str], only: str
+) -> PublicResult:
+    result = PublicResult({}, "", {}, {}, {}, [], only)
+    with sandbox.running(root, kit["packages"]):
+        for task in TASKS.values():
+            if task.id in needed:
+                _check(sandbox, root, task, kit["cases"][task.id], result)
+        findings = list(result.findings.values())
+        effect = "" if only else effect_on_a_run(sandbox, findings, kit["cases"]["loop"])
+    return result._replace(effect=effect)
 
 
 def _check(
@@ -134,50 +169,78 @@ def _attempt_in_turn(
     return finding
 
 
-def _lab_todos(lab: Json, cases: Json) -> list[LabTodo]:
-    return [LabTodo(name, needs, cases[todo_id(name)]) for name, needs in lab["todos"].items()]
+def _check_labs(
+    sandbox: Sandbox,
+    root: Path,
+    kit: Json,
+    labs: Mapping[str, list[LabTodo]],
+    notebooks: Mapping[str, str],
+    result: PublicResult,
+) -> None:
+    """As the grader does: in a copy of the kit, where the cells can spoil no real file."""
+    blanks = blank_labs(kit["blanks"])
+    files = {name: notebook_cells(text) for name, text in notebooks.items()} | _saved(root, kit)
+    with tempfile.TemporaryDirectory(prefix="kmeans-", ignore_cleanup_errors=True) as scratch:
+        for path in own_files(root):
+            if path.suffix == ".py" or (path.parent.name == "data" and path.name in kit["data"]):
+                Path(scratch, path).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(root / path, Path(scratch, path))
+        with sandbox.running(Path(scratch), kit["packages"], has_labs=True):
+            for name, todos in labs.items():
+                blank = blanks[kit["labs"][name]["script"]]
+                _check_lab(sandbox, blank, todos, blank.copies_among(files), result)
 
 
-def _copies(root: Path, script: str) -> dict[str, str]:
-    """The lab's script and its notebook, each as Python."""
-    copies = {}
-    for path in (root / script, (root / script).with_suffix(".ipynb")):
+def _saved(root: Path, kit: Json) -> Copies:
+    files = {}
+    for name in map(str, filter(may_be_a_lab, own_files(root))):
         try:
-            if path.exists():
-                copies[path.name] = as_script(path.name, read_text(path))
+            files[name] = read_cells(name, read_text(root / name))
         except ValueError:
-            raise InputError(f"{path.name} is damaged; save it again, or delete it") from None
-    return copies or {script: ""}
+            if name in kit["blanks"]:
+                raise InputError(f"{name} is damaged; save it again, or delete it") from None
+    return files
 
 
 def _check_lab(
-    sandbox: Sandbox, todos: list[LabTodo], copies: Mapping[str, str], result: PublicResult
+    sandbox: Sandbox, blank: BlankLab, todos: list[LabTodo], copies: Copies, result: PublicResult
 ) -> None:
-    trials: dict[tuple[str, str], list[Trial]] = {}
-
-    def check(file: str, code: str) -> dict[str, Finding]:
-        findings = dict(result.findings)
-        for todo in todos:
-            load(sandbox, "k_means.py", {})
-            tried = trials[file, todo.id] = []
-            finding = attempt_lab(sandbox, todo, {"file": file, "code": code}, tried)
-            needs = [findings[name] for name in todo.needs if name in findings]
-            causes = tuple(each.task for each in needs if each.status == WRONG or each.unloadable)
-            is_excused = finding.status == WRONG and causes
-            findings[todo.id] = (
-                Finding(todo.id, BLOCKED, blockers=causes) if is_excused else finding
-            )
-        return {todo.id: findings[todo.id] for todo in todos}
-
-    file, findings = best_copy(copies, check)
-    result.findings.update(findings)
+    if copies:
+        require_lab_packages()
+        runners = {file: LabRunner(sandbox, file, cells, blank) for file, cells in copies.items()}
+        file, attempts = best_copy(list(copies), lambda file: runners[file].attempts(todos, {}, {}))
+    else:
+        file = f"{blank.script} or .ipynb"
+        attempts = {todo.id: LabAttempt(Finding(todo.id, NOT_STARTED)) for todo in todos}
+    result.findings.update({name: each.finding for name, each in attempts.items()})
     for todo in todos:
-        result.files[todo.id] = file
-        if trial := _telling(trials[file, todo.id], findings[todo.id]):
-            result.printed[todo.id] = trial.printed
-            if findings[todo.id].status == WRONG and findings[todo.id].mistake != "syntax-error":
-                number, arguments = list(todo.cases).index(trial.case), trial.case["given"]
-                result.examples[todo.id] = lab_example(todo.function, todo.id, number, arguments)
+        _add_lab_todo(todo, attempts[todo.id], file, result)
+    if blank.question and not any(blank.answer_in(cells).text for cells in copies.values()):
+        result.unanswered.append(file)
+
+
+def _add_lab_todo(todo: LabTodo, attempt: LabAttempt, file: str, result: PublicResult) -> None:
+    finding = result.findings[todo.id] = _blamed(attempt, result.findings)
+    result.files[todo.id] = file
+    if trial := attempt.trial:
+        result.printed[todo.id] = trial.printed
+        if finding.status == WRONG:
+            number, arguments = list(todo.cases).index(trial.case), trial.case["given"]
+            result.examples[todo.id] = lab_example(todo.function, todo.id, number, arguments)
+
+
+def _blamed(attempt: LabAttempt, findings: dict[str, Finding]) -> Finding:
+    """A failure is put down to another TODO only if that one ran in it, and fails by itself."""
+    own = attempt.finding
+    if own.status not in (WRONG, BLOCKED):
+        return own
+    if broken := next((findings[name] for name in _FOR_LABS if findings[name].unloadable), None):
+        return broken._replace(task=own.task)
+    used = attempt.uses.union(*(TASKS[name].needs for name in attempt.uses if name in TASKS))
+    failed = [name for name, each in findings.items() if each.status != PASSED and name != own.task]
+    if blockers := tuple(name for name in failed if name in used):
+        return Finding(own.task, BLOCKED, blockers=_first_causes(blockers, findings))
+    return own
 
 
 def _first_causes(blockers: tuple[str, ...], findings: dict[str, Finding]) -> tuple[str, ...]:

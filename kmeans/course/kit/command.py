@@ -50,18 +50,24 @@ def run(arguments: list[str]) -> int:
         return 130
     except Exception as error:
         traceback.print_exc()
-        print(_explained(error), end="", file=sys.stderr)
+        print(explained(error), end="", file=sys.stderr)
         return 1
     print(f"error: {message}", file=sys.stderr)
     return 2
 
 
-def _explained(error: Exception) -> str:
+def explained(error: Exception) -> str:
     """The student's last line, and what the error means there, if it is a known one."""
     frames = list(traceback.walk_tb(error.__traceback__))
     lines = "\n".join(frame.line or "" for frame in traceback.extract_tb(error.__traceback__)[-3:])
     mistake, where = mistake_behind(f"{type(error).__name__}: {error}", lines), place(frames)
     return f"\nAt {where}\n{textwrap.fill(MISTAKES[mistake], 88)}\n" if mistake and where else ""
+
+
+def table_path(file: str) -> str:
+    """A bare name is also looked for in data/."""
+    in_data = ROOT / "data" / file
+    return str(in_data) if not os.path.exists(file) and in_data.exists() else file
 
 
 def _parser(command: str) -> argparse.ArgumentParser:
@@ -101,9 +107,7 @@ def _cluster(arguments: list[str]) -> int:
     parser.add_argument("--init", choices=("first", "random"), default="first", help="the start")
     parser.add_argument("--seed", type=int, metavar="N", help="repeats a random start")
     args = parser.parse_args(arguments or ["--help"])
-    path, seed = args.file, args.seed
-    if not os.path.exists(path) and (ROOT / "data" / path).exists():
-        path = str(ROOT / "data" / path)
+    path, seed = table_path(args.file), args.seed
     if args.init == "random" and seed is None:
         seed = int.from_bytes(os.urandom(3), "big")
         print(f"--seed {seed} repeats this run", file=sys.stderr)

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from kmeans.course.checks.lab_attempts import as_python
-from kmeans.course.checks.lab_calls import cluster_of, decode
 from kmeans.course.checks.tasks import TASKS, Json
+from kmeans.course.checks.values import cluster_of, decode
 from kmeans.provided.text import read_text
 
 __all__ = ["RECORDED", "ROOT", "cluster_of", "example", "lab_example", "public_case", "recorded"]
@@ -41,7 +41,7 @@ _LINES = {
 
 
 def recorded(root: Path) -> Json:
-    """The kit's cases, runs and labs."""
+    """The kit's cases, runs and labs, and its files as they were handed out."""
     return dict(json.loads(read_text(root / RECORDED)))
 
 

@@ -1,42 +1,44 @@
-"""A lab as its author wrote it, and what is made from it: the kit's copies, and its cases."""
+"""A lab as its author wrote it, and the script and notebook that a kit has of it."""
 
 from __future__ import annotations
 
 import ast
-import json
 import re
-import sys
+import symtable
 from collections.abc import Iterable
-from contextlib import redirect_stdout
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
-from kmeans.course.checks.lab_attempts import LabTodo, todo_id
-from kmeans.course.checks.lab_calls import decode, definitions, encode, global_names
-from kmeans.course.checks.tasks import TASKS, Json
+from kmeans.course.checks.lab_attempts import todo_id
+from kmeans.course.checks.lab_files import ANSWER_PROMPT
+from kmeans.course.checks.lab_runs import only_draws
+from kmeans.course.checks.tasks import TASKS
 from kmeans.course.kit.notebooks import (
     KIT_TAG,
-    Cell,
+    TaggedCell,
     format_notebook,
     format_script,
-    script_cells,
+    read_script,
+    set_up_cell,
 )
-from kmeans.course.kit.sources import PACKAGE, blank, template
+from kmeans.course.kit.sources import PACKAGE, blank
 from kmeans.provided.errors import InputError
 from kmeans.provided.text import read_text
 
 SHIPPED = ("explore", "cell-cycle", "robustness", "motifs")
-HIDDEN_DRAWS = 3
-_ANSWER = "**Your answer** goes below. In a `.py` file, start each line with `#`."
-_CLASS_TODOS = [task.id for task in TASKS.values() if task.file in ("gene.py", "cluster.py")]
+_START = """\
+from kmeans.provided import jupyter
+from kmeans.provided.todo import NotStarted
+
+jupyter.set_up("{}")"""
+_ANSWER_CELL = TaggedCell("*Replace this line with your answer.*", True, ("answer",))
 
 
 class Lab(NamedTuple):
     name: str
     path: Path
     solved: str
+    all_cells: list[TaggedCell]
 
     @property
     def script(self) -> str:
@@ -46,17 +48,16 @@ class Lab(NamedTuple):
     @property
     def functions(self) -> list[ast.FunctionDef]:
         """Those that the student writes."""
-        cells = [cell for cell in self.cells if "todo" in cell.tags]
-        return [function for cell in cells for function in _functions(cell)]
+        return [function for cell in self.cells for function in todos_in(cell)]
 
     @property
     def todo_ids(self) -> list[str]:
         return [todo_id(function.name) for function in self.functions]
 
     @property
-    def cells(self) -> list[Cell]:
+    def cells(self) -> list[TaggedCell]:
         """Those that a student sees."""
-        return [cell for cell in script_cells(self.solved) if "inputs" not in cell.tags]
+        return [cell for cell in self.all_cells if "inputs" not in cell.tags]
 
     @property
     def question(self) -> str:
@@ -65,80 +66,58 @@ class Lab(NamedTuple):
         return last.text if last.is_markdown else ""
 
     @property
-    def data_files(self) -> list[str]:
-        return sorted(set(re.findall(r"""["']data/(\w[\w.-]*)["']""", self.solved)))
+    def defining_cells(self) -> list[TaggedCell]:
+        """The code on which its TODOs and their inputs may depend.
+
+        Ours need none of the cells that draw, which are slow. Another's may need those above them.
+        """
+        code = [cell for cell in self.all_cells if not cell.is_markdown]
+        last_todo = max(place for place, cell in enumerate(code) if "todo" in cell.tags)
+        needed = 0 if self.path.parent == PACKAGE / "course" / "labs" else last_todo
+        return [
+            cell
+            for place, cell in enumerate(code)
+            if cell.tags or place < needed or not only_draws(cell.text)
+        ]
 
     def kit_files(self) -> dict[str, str]:
         """The script and the notebook, with the TODOs blanked and without the inputs."""
-        cells = [_blanked(cell) for cell in self.cells]
-        first = next(place for place, cell in enumerate(cells) if not cell.is_markdown)
-        cells.insert(first + 1, Cell("from kmeans.provided.todo import NotStarted"))
+        cells = []
+        for cell in self.cells:
+            checks = [f'jupyter.check("{todo_id(each.name)}")' for each in todos_in(cell)]
+            cells += [_blanked(cell), _kit_cell(*checks)] if checks else [cell]
         if self.question:
-            cells.append(Cell(_ANSWER, is_markdown=True))
-        notebook = [*cells[:first], set_up_cell()]
-        for cell in cells[first:]:
-            notebook += [cell, _check_cell(cell)] if "todo" in cell.tags else [cell]
+            cells += [TaggedCell(ANSWER_PROMPT, is_markdown=True), _ANSWER_CELL]
+        advice = "# Save your work, and then run this. It checks what you would hand in."
+        cells.append(_kit_cell(advice, f'jupyter.check_saved("{self.name}")'))
+
+        first = next(place for place, cell in enumerate(cells) if not cell.is_markdown)
+        title, rest = cells[:first], cells[first:]
+        start = _START.format(self.name)
+        notebook = self.script.removesuffix(".py") + ".ipynb"
         return {
-            self.script: format_script(cells),
-            self.script.removesuffix(".py") + ".ipynb": format_notebook(notebook),
+            self.script: format_script([*title, _kit_cell(start), *rest]),
+            notebook: format_notebook([*title, set_up_cell(start), *rest]),
         }
 
-    def todos(self, seed: int | None = None) -> list[LabTodo]:
-        """With the public cases and, given a seed, hidden ones."""
-        names, todos = [function.name for function in self.functions], []
-        for function in self.functions:
-            cases = self._cases(function.name, [0])
-            for draw in range(HIDDEN_DRAWS if seed is not None else 0):
-                hidden = self._cases(function.name, [1 + draw, seed or 0])
-                cases += [case | {"hidden": True} for case in hidden]
-            called = global_names(function)[1] - {function.name}
-            needs = [todo_id(name) for name in names if name in called]
-            uses_classes = '{"Gene":' in json.dumps(cases)
-            todos.append(LabTodo(function.name, needs + _CLASS_TODOS * uses_classes, cases))
-        return todos
 
-    def _cases(self, function: str, seeds: list[int]) -> list[Json]:
-        inputs, cases = f"{function}_inputs", []
-        try:
-            solved = definitions(self.solved, str(self.path), [function, inputs])
-            for arguments in solved[inputs](np.random.default_rng(seeds)):
-                if not isinstance(arguments, tuple):
-                    raise TypeError("yield a tuple of arguments, as in `yield (values,)`")
-                given = encode(arguments)
-                if '{"other":' in json.dumps(given):
-                    raise TypeError("an argument is of a kind that cannot be sent to a check")
-                with redirect_stdout(sys.stderr):  # or a print would spoil a grader's JSON
-                    expected = encode(solved[function](*decode(given)))
-                cases.append({"given": given, "expected": expected})
-        except Exception as error:
-            cause = f"{type(error).__name__}: {error}"
-            raise InputError(f"{self.path}: {function} fails on {inputs}: {cause}") from error
-        if not cases or '{"other":' in json.dumps(cases):
-            raise InputError(
-                f"{self.path}: {inputs} must yield some inputs, for which {function} returns "
-                "numbers, text, Genes, Clusters, or arrays, lists, sets or dicts of those"
-            )
-        return cases
+def data_files(script: str) -> list[str]:
+    """The files of data/ that a lab names."""
+    return sorted(set(re.findall(r"""["']data/(\w[\w.-]*)["']""", script)))
 
 
-def set_up_cell() -> Cell:
-    return Cell(template("set_up.py.txt").strip(), tags=(KIT_TAG,))
+def todos_in(cell: TaggedCell) -> list[ast.FunctionDef]:
+    statements = ast.parse(cell.text).body if "todo" in cell.tags else []
+    return [each for each in statements if isinstance(each, ast.FunctionDef)]
 
 
-def _check_cell(cell: Cell) -> Cell:
-    calls = [f'jupyter.check_cells("{todo_id(each.name)}", In)' for each in _functions(cell)]
-    return Cell("\n".join(["from kmeans.provided import jupyter\n", *calls]), tags=(KIT_TAG,))
+def _kit_cell(*lines: str) -> TaggedCell:
+    return TaggedCell("\n".join(lines), tags=(KIT_TAG,))
 
 
-def _functions(cell: Cell) -> list[ast.FunctionDef]:
-    return [each for each in ast.parse(cell.text).body if isinstance(each, ast.FunctionDef)]
-
-
-def _blanked(cell: Cell) -> Cell:
-    if "todo" not in cell.tags:
-        return cell
+def _blanked(cell: TaggedCell) -> TaggedCell:
     lines = f"{cell.text}\n".splitlines(keepends=True)
-    for function in _functions(cell):
+    for function in todos_in(cell):
         todo = todo_id(function.name)
         blank(lines, function, (), f'# TODO {todo}\nraise NotStarted("{todo}")\n')
     return cell._replace(text="".join(lines).rstrip())
@@ -163,11 +142,12 @@ def _read_lab(source: str | Path) -> Lab:
     elif path.suffix != ".py":
         raise InputError(f"there is no lab {source}; give a .py file, or {', '.join(SHIPPED)}")
     name = re.sub(r"[^a-z0-9]+", "-", path.stem.lower()).strip("-").removeprefix("lab-")
-    lab = Lab(name or "exercise", path, read_text(path))
+    solved = read_text(path)
     try:
-        compile(lab.solved, path, "exec")
-        inputs = [cell.text for cell in script_cells(lab.solved) if "inputs" in cell.tags]
-        defined = [n for each in ast.parse("\n".join(inputs)).body for n in global_names(each)[0]]
+        compile(solved, path, "exec")
+        lab = Lab(name or "exercise", path, solved, read_script(solved))
+        inputs = "\n".join(cell.text for cell in lab.all_cells if "inputs" in cell.tags)
+        defined = symtable.symtable(inputs, str(path), "exec").get_identifiers()
         functions = lab.functions
     except SyntaxError as error:
         raise InputError(f"{path}, line {error.lineno}: {error.msg}") from None

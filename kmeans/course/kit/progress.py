@@ -5,24 +5,10 @@ from __future__ import annotations
 import textwrap
 from pathlib import Path
 
-from kmeans.course.checks.attempts import (
-    explanation,
-    printable,
-)
-from kmeans.course.checks.identity import signature_in, unsigned_files
-from kmeans.course.checks.tasks import (
-    BLOCKED,
-    FILES,
-    PASSED,
-    TASKS,
-    WRONG,
-    Finding,
-    Json,
-)
-from kmeans.course.comparison import compare
+from kmeans.course.checks.attempts import explanation, printable
+from kmeans.course.checks.tasks import BLOCKED, PASSED, TASKS, WRONG, Finding
 from kmeans.course.kit.checking import PublicResult
-from kmeans.provided.errors import InputError
-from kmeans.provided.text import read_text
+from kmeans.course.kit.missing import missing_names, missing_runs, unanswered_headings, wrong_runs
 
 
 def status_of(finding: Finding) -> str:
@@ -35,23 +21,30 @@ def status_of(finding: Finding) -> str:
 
 def advice_on(finding: Finding, result: PublicResult, effect: str = "") -> str:
     """What to do about it; then its `effect` on a run, and lines with which to try it."""
-    paragraphs = [_next_step(finding, result.files[finding.task]), _indented(effect)]
+    step = next_step(finding, result.files[finding.task]) + _details(finding)
+    paragraphs = [step, _indented(effect)]
     if lines := result.examples.get(finding.task):
         where = "into Python" if finding.task in TASKS else "below your function"
         paragraphs += [f"To try this case yourself, paste these lines {where}:", lines]
     return "\n\n".join(filter(None, paragraphs))
 
 
-def _next_step(finding: Finding, file: str) -> str:
-    where = f"TODO {finding.task}, in {file}"
+def next_step(finding: Finding, file: str) -> str:
+    """In one line."""
     if finding.unloadable:
-        return f"fix kmeans/{finding.unloadable}.\n\n{_indented(explanation(finding))}"
+        return f"fix kmeans/{finding.unloadable}."
     if finding.status == BLOCKED:
         return f"finish TODO {finding.blockers[0]} first, which {finding.task} uses."
-    if finding.status == WRONG:
-        return f"fix {where}.\n\n{_indented(explanation(finding))}"
+    return f"{'fix' if finding.status == WRONG else 'write'} TODO {finding.task}, in {file}."
+
+
+def _details(finding: Finding) -> str:
+    if finding.unloadable or finding.status == WRONG:
+        return f"\n\n{_indented(explanation(finding))}"
+    if finding.status == BLOCKED:
+        return ""
     place = f" ({finding.detail})" if finding.detail else ""
-    return f"write {where}.\nYour code replaces its `raise` line{place}."
+    return f"\nYour code replaces its `raise` line{place}."
 
 
 def _indented(text: str) -> str:
@@ -75,38 +68,42 @@ def _conclusion(root: Path, result: PublicResult) -> str:
     if result.all_passed and result.only:
         return f"{result.only} passed its public checks"
     if result.all_passed:
-        return f"public checks passed\n\nNext: {_hand_in(root, result.runs)}"
+        return f"public checks passed\n\nNext: {_hand_in(root, result)}"
+    return f"Next: {advice_on(next_finding(result), result, result.effect)}"
+
+
+def next_finding(result: PublicResult) -> Finding:
+    """The one to work on, if any is unfinished."""
     unfinished = [each for each in result.findings.values() if each.status != PASSED]
     ready = [each for each in unfinished if not each.blockers or each.unloadable]
-    return f"Next: {advice_on((ready or unfinished)[0], result, result.effect)}"
+    return (ready or unfinished)[0]
 
 
-def _hand_in(root: Path, runs: list[Json]) -> str:
-    missing = [run["command"] for run in runs if not (root / f"{run['stem']}.txt").exists()]
-    if missing:
-        commands = _indented("\n".join(missing))
-        return f"make the results to hand in, with `make results` or:\n\n{commands}"
-    for run in runs:
-        if fault := _listing_fault(root, f"{run['stem']}.txt"):
-            return f"run `{run['command']}` again.\n\n{_indented(fault)}"
-    readme = root / "readme.txt"
-    if not readme.exists() or not signature_in(read_text(readme)).logins:
-        return "fill in readme.txt, starting with your name and login."
-    sources = {file: read_text(root / "kmeans" / file) for file in FILES}
-    if unsigned := unsigned_files(sources, signature_in(read_text(readme)).logins):
-        return f"put the names and logins of readme.txt at the top of {', '.join(unsigned)}."
-    return "answer the questions in readme.txt, and hand in (see handout.md)."
+def _hand_in(root: Path, result: PublicResult) -> str:
+    if commands := missing_runs(root):
+        lines = _indented("\n".join(commands))
+        return f"make the results to hand in, with `make results` or:\n\n{lines}"
+    for command, fault in wrong_runs(root).items():
+        return f"run `{command}` again.\n\n{_indented(fault)}"
+    for step in missing_names(root):
+        return step
+    files = ["readme.txt"] if unanswered_headings(root) else []
+    if unanswered := ", ".join(files + result.unanswered):
+        return f"answer the questions in {unanswered}, and hand in (see handout.md)."
+    return "hand in (see handout.md)."
 
 
-def _listing_fault(root: Path, name: str) -> str:
-    expected = root / "tests" / "expected" / name
-    if not expected.exists():
-        return ""
-    try:
-        comparison = compare(str(expected), str(root / name))
-    except InputError as error:
-        return str(error)
-    if not comparison.status(strict=False):
-        return ""
-    advice = "If it stays so, read the fine print at the end of handout.md."
-    return f"{name} is not as expected. {advice}\n{comparison.report().strip()}"
+def all_that_is_missing(root: Path, result: PublicResult) -> list[str]:
+    """A line for each; of the whole hand-in, unless one lab was checked alone."""
+    unfinished: dict[str, list[str]] = {}
+    for each in result.findings.values():
+        if each.status != PASSED:
+            todos = unfinished.setdefault(result.files[each.task], [])
+            todos.append(f"{each.task} is {status_of(each)}")
+    lines = [f"In {file}: TODO {'; '.join(todos)}." for file, todos in unfinished.items()]
+    if not result.only:
+        lines += [f"The results of `{command}` are missing." for command in missing_runs(root)]
+        lines += [f"The results of `{command}` are wrong." for command in wrong_runs(root)]
+        lines += [f"Names: {step}" for step in missing_names(root)]
+        lines += [f'In readme.txt: no answer under "{h}".' for h in unanswered_headings(root)]
+    return lines + [f"In {file}: no answer below the question." for file in result.unanswered]

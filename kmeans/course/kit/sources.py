@@ -18,7 +18,8 @@ _TOOLS = (
     "course/comparison.py",
     "formats/labels.py",
     *(f"course/kit/{name}.py" for name in ("command", "progress", "support", "todo")),
-    *(f"course/kit/{name}.py" for name in ("checking", "examples", "jupyter", "notebooks")),
+    *(f"course/kit/{name}.py" for name in ("checking", "examples", "missing", "jupyter")),
+    *(f"course/kit/{name}.py" for name in ("edits", "pictures", "session")),
 )
 # What only our own distances use.
 _TUPLES = r"(?m)^ +(# The same numbers as tuples|self\._\w+_tuple = ).*\n|as_tuple, "
@@ -38,7 +39,9 @@ def _source(path: str) -> str:
     return (PACKAGE / path).read_text(encoding="utf-8")
 
 
-def kit_package(given: Collection[str] = (), hints: bool = True) -> dict[str, str]:
+def kit_package(
+    given: Collection[str] = (), hints: bool = True, has_labs: bool = False
+) -> dict[str, str]:
     """The text of every module of the kit, by its path there."""
     files = {"__init__.py": template("init.py.txt"), "__main__.py": template("launcher.py.txt")}
     files |= {file: student_file(file, given, hints) for file in FILES}
@@ -46,6 +49,8 @@ def kit_package(given: Collection[str] = (), hints: bool = True) -> dict[str, st
         files[f"provided/{path.name}"] = _source(f"provided/{path.name}")
     for path in sorted(PACKAGE.glob("course/checks/*.py")):
         files[f"provided/checks/{path.name}"] = _relocated(_source(f"course/checks/{path.name}"))
+    if not has_labs:
+        del files["provided/checks/lab_shell.py"]  # the one module that needs IPython
     files |= {f"provided/{Path(tool).name}": _relocated(_source(tool)) for tool in _TOOLS}
     return {f"kmeans/{path}": text for path, text in files.items()}
 

@@ -12,12 +12,14 @@ from string import Template
 
 from kmeans.course.checks.cases import public_cases
 from kmeans.course.checks.cases.histories import History, state_of
+from kmeans.course.checks.cells import script_cells
 from kmeans.course.checks.tasks import TASKS
 from kmeans.course.grading.rubric import load_rubric, with_labs
-from kmeans.course.kit.assignment import NOTEBOOK, PACKAGE_NAME, Assignment, lab_data
+from kmeans.course.kit.assignment import NOTEBOOK, PACKAGE_NAME, Assignment, with_labs_added
 from kmeans.course.kit.examples import RECORDED
-from kmeans.course.kit.labs import read_labs, set_up_cell
-from kmeans.course.kit.notebooks import format_notebook, script_cells
+from kmeans.course.kit.lab_cases import lab_todos
+from kmeans.course.kit.labs import read_labs
+from kmeans.course.kit.notebooks import TaggedCell, format_notebook, set_up_cell
 from kmeans.course.kit.sources import kit_package, template
 from kmeans.formats.outputs import Outputs
 from kmeans.formats.samples import data_path
@@ -66,10 +68,9 @@ def write_kit(
     with_labs(load_rubric(None), solved)  # refuses a TODO that could have no column in grades.csv
     given = _given_tasks(give)
     packages = _allowed_packages([*allow, "matplotlib"] if solved else allow)
-    kit = assignment._replace(package=kit_package(given, hints), given=given, packages=packages)
-    kit = kit._replace(labs=solved, lab_names=tuple(lab.name for lab in solved))
-    for lab in solved:
-        kit = kit._replace(files=kit.files | lab_data(lab, kit))
+    package = kit_package(given, hints, has_labs=bool(solved))
+    kit = assignment._replace(package=package, given=given, packages=packages)
+    kit = with_labs_added(kit, solved)
     with Outputs(record=False) as outputs:
         outputs.check(folder / "handout.md")
         listings, warnings = _expected_listings(kit)
@@ -120,11 +121,18 @@ def _expected_listings(assignment: Assignment) -> tuple[dict[str, str], list[str
 def _recorded(assignment: Assignment) -> bytes:
     runs = [{"stem": run.stem, "command": run.command} for run in assignment.runs]
     cases, labs = dict(public_cases()), {}
-    for lab in assignment.labs:
-        todos = lab.todos()
+    for lab, todos in zip(assignment.labs, lab_todos(assignment.labs, assignment.files)):
         cases |= {todo.id: list(todo.cases) for todo in todos}
-        labs[lab.name] = {"script": lab.script, "todos": {t.function: t.needs for t in todos}}
-    recorded = {"runs": runs, "packages": assignment.allowed_imports, "cases": cases, "labs": labs}
+        labs[lab.name] = {"script": lab.script, "functions": [todo.function for todo in todos]}
+    recorded = {
+        "runs": runs,
+        "packages": assignment.allowed_imports,
+        "cases": cases,
+        "labs": labs,
+        "blanks": {path: text for path, text in assignment.package.items() if "/" not in path},
+        "data": list(assignment.files),
+        "readme": template("readme.txt"),
+    }
     return gzip.compress(json.dumps(recorded).encode(), mtime=0)
 
 
@@ -152,10 +160,11 @@ def _labs_section(assignment: Assignment) -> str:
 def _documents(assignment: Assignment) -> dict[str, str]:
     runs, packages = assignment.runs, assignment.allowed_packages
     yeast = next((run for run in runs if "yeast" in run.file.lower()), runs[-1])
+    ipython = ["ipython"] if assignment.labs else []
     given = ", ".join(f"`{task}`" for task in assignment.given)
     fields = {
         "tables": "\n".join(_columns(assignment, file) for file in assignment.tables),
-        "install": " ".join(["numpy pillow pytest", *packages]),
+        "install": " ".join(["numpy pillow pytest", *packages, *ipython]),
         "packages": ", ".join(["NumPy", "Pillow", *packages]),
         "given": f"\nThese are already written for you, and earn no points: {given}.\n"
         if given
@@ -171,8 +180,7 @@ def _documents(assignment: Assignment) -> dict[str, str]:
         "pair": " ".join(f"{run.stem}.txt" for run in runs if run.file == yeast.file),
     }
     documents = {p: Template(template(name)).substitute(fields) for p, name in _TEMPLATES.items()}
-    title, *cells = script_cells(Template(template("assignment.py.txt")).substitute(fields))
-    documents[NOTEBOOK] = format_notebook([title, set_up_cell(), *cells])
-    for lab in assignment.labs:
-        documents |= lab.kit_files()
+    script = Template(template("assignment.py.txt")).substitute(fields)
+    title, start, *cells = [TaggedCell(c.shown, c.is_markdown) for c in script_cells(script)]
+    documents[NOTEBOOK] = format_notebook([title, set_up_cell(start.text), *cells])
     return {**documents, "tests/__init__.py": ""}  # which makes pytest import the kit's own kmeans

@@ -153,9 +153,14 @@ def split(rng, rows, k):
 
 
 def objective_inputs(rng):
-    yield ([cluster_of([Gene("a", [0, 0]), Gene("b", [4, 0])])],)
-    for count, k in [(5, 2), (12, 3), (30, 4), (2, 3)]:
-        yield (split(rng, rng.normal(size=(count, 3)).round(2), k),)
+    pair = cluster_of([Gene("a", [0, 0]), Gene("b", [4, 0])])
+    other = cluster_of([Gene("c", [1, 1]), Gene("d", [1, 3]), Gene("e", [1, 3])])
+    yield ([pair],)
+    yield ([pair, other],)
+    yield ([pair, Cluster(), other],)
+    yield ([Cluster(), pair, cluster_of([Gene("f", [9, 9])]), other, Cluster()],)
+    for count, k, scale in [(5, 2, 1), (12, 3, 1000), (30, 9, 1), (2, 3, 1), (110, 1, 1)]:
+        yield (split(rng, scale * rng.normal(size=(count, 3)).round(3), k),)
 
 
 def best_run_inputs(rng):
@@ -163,14 +168,24 @@ def best_run_inputs(rng):
     poor, good = [cluster_of([a]), cluster_of([b, c])], [cluster_of([a, b]), cluster_of([c])]
     yield ([poor, good],)
     yield ([good, poor, good[::-1]],)
-    for scale in (1, 1, 1, 1000):
-        rows = scale * rng.normal(size=(12, 2)).round(3)
+    yield ([poor],)
+    yield ([poor, good, [cluster_of([gene]) for gene in (a, b, c)], good],)
+    yield ([[cluster_of([a, b, c])], good, poor],)
+    for scale in (1, 1, 1, 0.01, 100_000):
+        rows = scale * rng.normal(size=(30, 2)).round(3)  # enough that no two runs are the same
         yield ([split(rng, rows, 3) for _ in range(5)],)
 
 
 def pearson_distance_inputs(rng):
-    for other in ([10, 20, 30], [3, 2, 1], [1, 5, 2], [4, 4, 4]):
+    for other in ([10, 20, 30], [3, 2, 1], [1, 5, 2], [4, 4, 4], [1, 0, -1], [1, 2, 3]):
         yield Gene("a", [1, 2, 3]), Gene("b", other)
     yield Gene("a", [4, 4, 4]), Gene("b", [1, 2, 3])
-    for count in (4, 18):
-        yield tuple(Gene(name, rng.normal(1, 2, count).round(2)) for name in "ab")
+    yield Gene("a", [4, 4, 4]), Gene("b", [0, 0, 0])
+    # Flat but for one value, or with a first value that is the mean.
+    for values in [*(4 + 3 * np.eye(4)), *(4 - 3 * np.eye(4)), [2, 1, 3, 2]]:
+        yield Gene("a", values), Gene("b", [1, 5, 2, 9])
+        yield Gene("a", [1, 5, 2, 9]), Gene("b", values)
+    yield Gene("a", [1000, 2000, 6000]), Gene("b", [3000, 5000, 9000])
+    yield Gene("a", [0.1, 0.2, 0.25]), Gene("b", [0.3, 0.1, 0.15])
+    for count, scale in [(4, 1), (18, 1), (6, 0.1), (120, 1000)]:
+        yield tuple(Gene(name, scale * rng.normal(1, 2, count).round(3)) for name in "ab")

@@ -142,13 +142,27 @@ def changing_genes_inputs(rng):
     yield [Gene("a", [0, 1, 2]), Gene("b", [5, 5, 6])], 2
     yield [Gene("z", [1, -2, 0]), Gene("y", [3, 3, 3]), Gene("x", [4, 9, 4])], 1.5
     yield [], 1
+    yield [Gene("low", [-5, -6, -5.5]), Gene("near", [0, 1.996, 1]), Gene("far", [9, 7, 8])], 2
+    yield [Gene("b", [2000, 2001]), Gene("a", [-2000, -2001]), Gene("c", [0, 5000])], 1500
+    yield [Gene("b", [0, 3]), Gene("a", [0, 3])], 1
     for least_range in (0, 1, 2.5, 4, 50):
         rows = rng.integers(-12, 13, (12, 4)) / 4
         yield [Gene(f"g{n}", row) for n, row in zip(rng.permutation(12), rows)], least_range
+    rows = rng.integers(-12, 13, (120, 18)) / 4
+    yield [Gene(f"g{n}", row) for n, row in zip(rng.permutation(120), rows)], 5.5
 
 
 def z_scores_inputs(rng):
     yield ([1, 2, 3],)
     yield ([4, 4, 4],)
-    for count in (2, 5, 18):
-        yield (rng.normal(3, 2, count).round(2).tolist(),)
+    yield ([-2.5] * 5,)
+    yield ([0, 0],)
+    for place in range(4):  # flat but for one value
+        yield ([7 if n == place else 4 for n in range(4)],)
+        yield ([1 if n == place else 4 for n in range(4)],)
+    yield ([0, 1, 0, -1, 0],)
+    yield ([5, 2],)
+    yield ([0.02, 0.04, 0.07],)
+    for count in (5, 18, 120):
+        yield (rng.normal(3, 2, count).round(3).tolist(),)
+    yield (rng.normal(9000, 2000, 6).round().tolist(),)

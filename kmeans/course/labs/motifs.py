@@ -190,13 +190,16 @@ plt.show()
 def frequency_matrix_inputs(rng):
     yield ["AC", "AG"], 0
     yield ["AC", "AG"], 1
-    for count, length, pseudocount in [(1, 3, 0.5), (5, 4, 0), (20, 9, 0.25)]:
+    yield ["T", "T", "G"], 0.5
+    for count, length, pseudocount in [(1, 3, 0.5), (5, 4, 0), (20, 9, 0.25), (120, 11, 2)]:
         yield ["".join(rng.choice([*LETTERS], length)) for _ in range(count)], pseudocount
 
 
 def kl_divergence_inputs(rng):
     yield [[1.0, 0.0, 0.0, 0.0]], [[0.5, 0.5, 0.0, 0.0]]
     yield [[1.0, 0.0, 0.0, 0.0]], [[0.0, 1.0, 0.0, 0.0]]
+    yield [[0.1, 0.2, 0.3, 0.4]], [[0.1, 0.2, 0.3, 0.4]]
+    yield [[0.0, 0.0, 0.5, 0.5]] * 2, [[0.25] * 4, [0.0, 0.0, 0.5, 0.5]]
     for length in (1, 2, 11):
         yield tuple((rng.multinomial(20, [0.1, 0.2, 0.3, 0.4], (2, length)) / 20).tolist())
 

@@ -182,7 +182,12 @@ def cocluster_index_inputs(rng):
     yield [1, 1, 2, 2], [5, 5, 5, 7]
     yield [0, 0, 1], [1, 1, 0]
     yield [0, 1, 2], [2, 1, 0]
-    for count in (8, 15, 40):
+    yield [0, 0, 1], [0, 1, 1]
+    yield [0, 1, 2], [3, 3, 3]
+    yield [3, 3, 3], [0, 1, 2]
+    yield [0, 0, 1], [0, 1, 2]
+    yield [1, 1, 11, 11], [11, 11, 1, 1]
+    for count in (8, 15, 40, 120):
         yield rng.integers(0, 3, count).tolist(), rng.integers(0, 4, count).tolist()
 
 
@@ -198,11 +203,18 @@ def silhouette_inputs(rng):
     a, b, c, d = [Gene(name, [value]) for name, value in zip("abcd", (0, 2, 7, 9))]
     yield a, as_clusters([[a, b], [c, d]])
     yield c, as_clusters([[a, b], [], [c, d]])
+    yield a, as_clusters([[], [c, d], [a, b], []])
     yield a, as_clusters([[a], [b, c, d]])
+    yield a, as_clusters([[a, b], [d], [c]])
+    yield a, as_clusters([[a, d], [b, c]])
+    yield a, as_clusters([[a, Gene("twin", [0])], [c, d]])
+    yield a, as_clusters([[a, Gene("far", [1e5])], [Gene("farther", [3e5])]])
     yield a, as_clusters([[a, Gene("twin", [0]), b], [c, d]])
     genes = [Gene(f"g{n}", row) for n, row in enumerate(rng.normal(size=(14, 3)).round(2))]
     for gene in genes[::3]:
         yield gene, as_clusters([genes[:3], genes[3:8], genes[8:]])
+    genes = [Gene(f"g{n}", row) for n, row in enumerate(rng.normal(size=(220, 2)).round(2) / 100)]
+    yield genes[0], as_clusters([genes[:110], genes[110:]])
 
 
 def prediction_strength_inputs(rng):
@@ -210,7 +222,11 @@ def prediction_strength_inputs(rng):
     yield [0, 0, 1, 1, 2], [3, 3, 3, 3, 0]
     yield [0, 0, 0, 7, 7], [0, 0, 1, 2, 2]
     yield [0, 0, 7, 7, 7], [0, 0, 1, 2, 2]
-    for count in (12, 20, 40):
+    yield [0, 1, 1, 2, 3, 3, 3], [1, 1, 1, 2, 2, 2, 3]
+    yield [0, 0, 0, 1, 1], [1, 1, 1, 2, 3]
+    yield [2, 2, 1, 1, 1], [0, 1, 2, 2, 2]
+    yield [4, 4, 4, 4], [0, 1, 0, 1]
+    for count in (12, 20, 40, 330):
         actual = rng.permutation(count) % 3
         is_lost = rng.random(count) < 0.3
         yield actual.tolist(), np.where(is_lost, rng.integers(0, 3, count), 2 - actual).tolist()

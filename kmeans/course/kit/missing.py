@@ -1,0 +1,75 @@
+"""What a hand-in lacks besides code: results, names and written answers."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from kmeans.course.checks.identity import signature_in, unsigned_files
+from kmeans.course.checks.tasks import FILES
+from kmeans.course.comparison import compare
+from kmeans.course.kit.examples import recorded
+from kmeans.provided.errors import InputError
+from kmeans.provided.text import read_text
+
+_HEADING = re.compile(r"(?m)^(.*\S) *\n-{3,} *$")
+_OPTIONAL = "Extra credit"
+
+
+def missing_runs(root: Path) -> list[str]:
+    """The commands whose listing or heatmaps are not there."""
+    return [
+        run["command"]
+        for run in recorded(root)["runs"]
+        if not ((root / f"{run['stem']}.txt").exists() and any(root.glob(f"{run['stem']}_*.jpg")))
+    ]
+
+
+def wrong_runs(root: Path) -> dict[str, str]:
+    """The commands whose listings are not the expected ones, each with how it differs."""
+    runs = recorded(root)["runs"]
+    faults = {run["command"]: _listing_fault(root, f"{run['stem']}.txt") for run in runs}
+    return {command: fault for command, fault in faults.items() if fault}
+
+
+def _listing_fault(root: Path, name: str) -> str:
+    expected = root / "tests" / "expected" / name
+    if not (expected.exists() and (root / name).exists()):
+        return ""
+    try:
+        comparison = compare(str(expected), str(root / name))
+    except InputError as error:
+        return str(error)
+    if not comparison.status(strict=False):
+        return ""
+    advice = "If it stays so, read the fine print at the end of handout.md."
+    return f"{name} is not as expected. {advice}\n{comparison.report().strip()}"
+
+
+def missing_names(root: Path) -> list[str]:
+    """As things to do."""
+    logins = signature_in(_text(root / "readme.txt")).logins
+    steps = [] if logins else ["fill in readme.txt, starting with your name and login."]
+    if unsigned := unsigned_files({file: _text(root / "kmeans" / file) for file in FILES}, logins):
+        steps.append(f"put the names and logins of readme.txt at the top of {', '.join(unsigned)}.")
+    return steps
+
+
+def unanswered_headings(root: Path) -> list[str]:
+    """Those of the readme's questions under which nothing was added."""
+    asked, written = _sections(recorded(root)["readme"]), _sections(_text(root / "readme.txt"))
+    return [
+        heading
+        for heading, question in asked.items()
+        if heading != _OPTIONAL and written.get(heading) in (question, [])
+    ]
+
+
+def _sections(readme: str) -> dict[str, list[str]]:
+    """The words under each heading."""
+    _, *parts = _HEADING.split(readme)
+    return {heading: text.split() for heading, text in zip(parts[::2], parts[1::2])}
+
+
+def _text(path: Path) -> str:
+    return read_text(path) if path.exists() else ""
