@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 KMeans = FastKMeans
 
-__version__ = "3.0.0"
+__version__ = "4.0.0"
 __all__ = [
     "Cluster",
     "Clustering",

@@ -36,7 +36,7 @@ class LabTodo(NamedTuple):
 class LabAttempt(NamedTuple):
     finding: Finding
     trial: Trial | None = None  # the case that failed, or else the first; none if it was not called
-    uses: frozenset[str] = frozenset()  # the TODOs that ran in it, among other names
+    uses: frozenset[str] = frozenset()  # the TODOs that ran in a failure, among other names
 
 
 def todo_id(function: str) -> str:
@@ -112,7 +112,7 @@ def _fault(todo: LabTodo, case: Json, reply: Json) -> Fault | None:
 
 def _todos_used(reply: Json) -> frozenset[str]:
     used = {str(reply.get("todo", ""))}
-    for module, _, function in (name.partition(":") for name in reply.get("called", ())):
+    for module, function in reply.get("called", ()):
         file = f"{module.removeprefix('kmeans.')}.py"
         used |= {t.id for t in TASKS.values() if t.file == file and function in t.methods}
         if module == "__main__" or module.startswith("lab_"):
@@ -128,7 +128,8 @@ def attempt_lab(call: Callable[[str, list[Any]], Json], todo: LabTodo) -> LabAtt
         if reply.get("todo") == todo.id:
             return LabAttempt(Finding(todo.id, NOT_STARTED))
         try:
-            uses, fault = _todos_used(reply), _fault(todo, case, reply)
+            fault = _fault(todo, case, reply)
+            uses = _todos_used(reply) if fault else frozenset()
         except (*GARBLED, OverflowError):
             uses, fault = frozenset(), Fault("", "The code's result could not be understood.")
         if "todo" in reply:

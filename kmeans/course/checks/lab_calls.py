@@ -21,6 +21,8 @@ CALL_SECONDS = 3  # of CPU time
 # What a cell sets outside any block. A pattern, since the cell may have a syntax error.
 _SETS = re.compile(r"(?m)^(?:def +(\w+)|(\w+) *=|(?:from \S+ )?import (?:\S+ as )?(\w+))")
 
+Calls = set[tuple[str, str]]
+
 
 class FailedCells:
     """Remembers, for each name that a cell failed to set, that cell's error.
@@ -64,7 +66,7 @@ def call(namespace: Json, failed: FailedCells, function: str, arguments: list[An
     """The function's `value` or why it has none, what it `printed`, and what it `called`."""
     screen = Screen()
     screen.clear(CALL_SECONDS)
-    called: set[str] = set()
+    called: Calls = set()
     if error := failed.error_for(function):
         reply = _explained(error, function) | {"is_from_a_cell": True}
     elif function not in namespace:
@@ -76,20 +78,22 @@ def call(namespace: Json, failed: FailedCells, function: str, arguments: list[An
                 redirect_stderr(screen),
                 replaced(builtins, "input", _refuse_input),
                 time_limit(CALL_SECONDS),
-                _noting_calls(called),
             ):
-                reply = _results(namespace[function], arguments, screen)
+                reply = _results(namespace[function], arguments, screen, called)
         except BaseException as error:
             cause = failed.cause_of(error)
             reply = _explained(cause, function) | {"is_from_a_cell": cause is not error}
-    return {"printed": screen.beginning, **reply, "called": sorted(called)}
+    return {"printed": screen.beginning, **reply, "called": list(called)}
 
 
-def _results(function: Any, given: list[Any], screen: Screen) -> Json:
+def _results(function: Any, given: list[Any], screen: Screen, called: Calls) -> Json:
     """If it changes its arguments, also what is `left` of them, and what they give `again`."""
-    arguments = decode(given)
+    with _noting_calls(called):
+        arguments = decode(given)
     before = encode(arguments)
-    reply = {"value": encode(function(*arguments)), "printed": screen.beginning}
+    with _noting_calls(called):
+        result = function(*arguments)
+    reply = {"value": encode(result), "printed": screen.beginning}
     if (left := encode(arguments)) != before:
         reply["left"] = left
         try:
@@ -104,11 +108,11 @@ def _refuse_input(prompt: object = "") -> str:
 
 
 @contextmanager
-def _noting_calls(called: set[str]) -> Iterator[None]:
-    """Add each function that runs, as in `kmeans.gene:euclidean_distance`."""
+def _noting_calls(called: Calls) -> Iterator[None]:
+    """Add the module and the name of each function that runs."""
 
     def note(frame: FrameType, event: str, argument: object) -> None:
-        called.add(f"{frame.f_globals.get('__name__')}:{frame.f_code.co_name}")
+        called.add((frame.f_globals.get("__name__", ""), frame.f_code.co_name))
 
     earlier = sys.gettrace()
     sys.settrace(note)

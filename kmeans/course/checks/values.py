@@ -53,6 +53,8 @@ def decode(value: Any, genes: Json | None = None) -> Any:
         return value
     ((kind, contents),) = value.items()
     if kind == "Gene":
-        return genes.setdefault(repr(contents), their("Gene")(*contents))
+        if (key := repr(contents)) not in genes:
+            genes[key] = their("Gene")(*contents)
+        return genes[key]
     makers: Json = {"array": np.array, "set": set, "dict": dict, "Cluster": cluster_of}
     return makers[kind](decode(contents, genes))

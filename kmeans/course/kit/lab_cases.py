@@ -100,15 +100,15 @@ def _cases_of_lab(path: str, cells: list[tuple[str, list[str]]], seed: int | Non
 
 def _inputs(generator: Any, seed: int | None) -> list[Json]:
     hidden = [] if seed is None else [[1 + draw, seed] for draw in range(HIDDEN_DRAWS)]
-    cases = []
+    cases: Json = {}  # by their text, since every draw repeats those that are not random
     for seeds in [[0], *hidden]:
         for arguments in generator(np.random.default_rng(seeds)):
             if not isinstance(arguments, tuple):
                 raise TypeError("yield a tuple of arguments, as in `yield (values,)`")
-            if '{"other":' in json.dumps(given := encode(arguments)):
+            if '{"other":' in (text := json.dumps(given := encode(arguments))):
                 raise TypeError("an argument is of a kind that cannot be sent to a check")
-            cases.append({"given": given, "hidden": seeds in hidden})
-    return cases
+            cases.setdefault(text, {"given": given, "hidden": seeds in hidden})
+    return list(cases.values())
 
 
 def _solved(function: Any, case: Json) -> Json:
