@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import textwrap
 import time
 from pathlib import Path
 from zipfile import ZipFile
@@ -16,15 +17,18 @@ import pytest
 
 from kmeans.course.grading import gradescope
 from kmeans.course.grading.rubric import load_rubric
-from tests.course.conftest import finished, small_kit
+from tests.course.conftest import finished, lab_kit, small_kit
+from tests.course.lab_solutions import LAB_LOOPS
+from tests.course.lab_work import done
 from tests.course.solutions import LOOPS, SOURCES, fill_in
 
 MEMORY_KB = 768 * 1024
 
 
 @pytest.fixture
-def packed(cli, small_kit, tmp_path):
-    assert cli("gradescope", "-o", "autograder.zip", "--data", small_kit, "--seed", 5).status == 0
+def packed(cli, request, tmp_path):
+    kit = request.getfixturevalue(getattr(request, "param", "small_kit"))
+    assert cli("gradescope", "-o", "autograder.zip", "--data", kit, "--seed", 5).status == 0
     with ZipFile(tmp_path / "autograder.zip") as archive:
         yield archive
 
@@ -102,6 +106,17 @@ def test_student_code_is_nobody_and_cannot_reach_the_grader(autograder, small_ki
     assert "PermissionError" in output["spearman"]
     assert "ValueError: user 65534" in output["centroid"]
     assert "too much memory" in output["first-start"]
+
+
+@pytest.mark.parametrize("packed", ["lab_kit"], indirect=True)
+def test_labs_run_as_nobody_with_their_data(autograder, packed, lab_kit, tmp_path):
+    uses_a_table = "open('mine.txt', 'w').close()\nassert promoters" + textwrap.dedent(
+        LAB_LOOPS["kl-divergence"]
+    )
+    labs = LAB_LOOPS | {"z-scores": "return values", "kl-divergence": uses_a_table}
+    results = autograder(done(lab_kit, tmp_path / "work", labs, form=".ipynb"))
+    assert [test["name"] for test in results["tests"][:23] if not test["score"]] == ["z-scores"]
+    assert b"packages=(matplotlib ipython jupytext)" in packed.read("setup.sh")
 
 
 def test_there_are_results_whatever_happens(autograder, tmp_path):

@@ -47,6 +47,7 @@ def run_all(folder, name, first_cell="", goes_on=False):
     return SimpleNamespace(
         text=_text_of(outputs),
         last=_text_of(cells[-1]),
+        last_kinds=[output.output_type for output in cells[-1]],
         pictures=[each for each in outputs if "image/png" in each.get("data", ())],
         errors=[each.traceback for each in outputs if each.output_type == "error"],
         has_stopped=has_stopped,

@@ -15,7 +15,7 @@ from kmeans.course.kit.checking import check_kit
 from tests.course.lab_work import as_colab_exports
 
 WORDS = "The second row <groups> by shape"
-PLACEHOLDER = "*Replace this line with your answer.*"
+PLACEHOLDER = "*Replace this line with your answer. In a notebook, double-click it first.*"
 
 
 def replacing(old, new):

@@ -163,6 +163,13 @@ def test_without_its_check_a_todo_is_tried_at_the_end(lab_kit, lost, tmp_path):
         assert lost_in("explore", lost, written(lab_kit, tmp_path / folder, way).parent) == wrong
 
 
+def test_a_notebook_that_is_handed_in_alone_earns_its_marks(lab_kit, lost, tmp_path):
+    path = written(lab_kit, tmp_path / "work", ways.cell_cycle())
+    (tmp_path / "alone").mkdir()
+    path.rename(tmp_path / "alone" / "Copy of lab_cell_cycle.ipynb")
+    assert lost_in("cell-cycle", lost, tmp_path / "alone") == []
+
+
 def test_too_many_cells_are_refused(lab_kit, tmp_path):
     way = ways.explore(*[ways.above(ways.Z, "pass")] * lab_runs.MAX_CELLS)
     assert "over 1,000 cells" in told(lab_kit, tmp_path, way)

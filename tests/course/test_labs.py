@@ -116,6 +116,14 @@ def test_faults_elsewhere_cost_a_lab_nothing(lab_kit, lost, tmp_path):
     assert lost(work) == ["euclidean", "objective", "kl-divergence"]
 
 
+def test_a_damaged_notebook_is_named(lab_kit, tmp_path):
+    work = done(lab_kit, tmp_path / "work", LAB_LOOPS, form=".ipynb")
+    (work / "lab_motifs.ipynb").write_text((work / "lab_motifs.ipynb").read_text()[:999])
+    score, _ = score_submission(work, lab_kit, load_rubric(None))
+    assert score.total == 140
+    assert score.remarks[0] == "lab_motifs.ipynb is damaged, and could not be read"
+
+
 def test_drafts_do_not_hide_the_finished_lab(lab_kit, lost, tmp_path):
     work = done(lab_kit, tmp_path / "work", LAB_LOOPS)
     blank = (lab_kit / "lab_explore.py").read_text()

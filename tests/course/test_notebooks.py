@@ -42,7 +42,7 @@ def test_an_untouched_notebook_stops_with_one_line_about_the_first_todo(
 ):
     work = shutil.copytree(lab_kit, tmp_path / "work")
     shown = run_all(work, notebook)
-    assert (shown.has_stopped, shown.errors) == (True, [])
+    assert (shown.has_stopped, shown.errors, set(shown.last_kinds)) == (True, [], {"stream"})
     assert shown.last == STOPPED.format("gene-equality", "kmeans/gene.py")
     assert run_all(work, notebook, goes_on=True).errors == []
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -41,7 +40,7 @@ class BlankLab(NamedTuple):
         definition = re.compile(rf"(?im)^def +({'|'.join(todos).replace('-', '_')})\b")
         seen = [_contents(cells) for cells in self.forms]
         copies = {}
-        for file in sorted(files, key=lambda file: not self._is_named(file)):
+        for file in sorted(files, key=lambda file: (not self._is_named(file), file.count("/"))):
             is_copy = self._is_named(file) or definition.search(_joined(files[file]))
             if is_copy and _contents(files[file]) not in seen:
                 seen.append(_contents(files[file]))
@@ -73,15 +72,6 @@ def blank_labs(package: Mapping[str, str]) -> dict[str, BlankLab]:
         files = [file for file in (script, script.replace(".py", ".ipynb")) if file in package]
         labs[script] = BlankLab(script, [read_cells(file, package[file]) for file in files])
     return labs
-
-
-def started_labs(texts: Mapping[str, str], labs: Iterable[BlankLab]) -> dict[str, Copies]:
-    """By each lab's script, its copies among the `texts` of a student's scripts and notebooks."""
-    files = {}
-    for file, text in texts.items():
-        with suppress(ValueError):
-            files[file] = read_cells(file, text)
-    return {lab.script: copies for lab in labs if (copies := lab.copies_among(files))}
 
 
 def may_be_a_lab(path: PurePosixPath) -> bool:

@@ -8,8 +8,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from kmeans.course.checks.cells import read_cells
 from kmeans.course.checks.identity import Signature, signature_in
-from kmeans.course.checks.lab_files import Copies, blank_labs, may_be_a_lab, started_labs
+from kmeans.course.checks.lab_files import Copies, blank_labs, may_be_a_lab
 from kmeans.course.checks.tasks import FILES, TASKS
 from kmeans.course.comparison import result_key
 from kmeans.course.grading.archives import File, Files, text_of
@@ -82,7 +83,8 @@ def make_submission(name: str, files: Files, package: Mapping[str, str]) -> Subm
     sources = {name: texts[path] for name, path in chosen.items()}
     folders = [path.parent for path in chosen.values()]
     code = max(folders, key=folders.count, default=PurePosixPath())
-    labs = _labs(files, package)
+    labs, damaged = _labs(files, package)
+    faults += damaged
     has_work = _is_started(sources, package) or bool(labs)
     others = _other_versions(texts, files, sources, package)
     notebooks = [] if has_work else _other_notebooks(files, package)
@@ -107,11 +109,18 @@ def make_submission(name: str, files: Files, package: Mapping[str, str]) -> Subm
     )
 
 
-def _labs(files: Files, package: Mapping[str, str]) -> dict[str, Copies]:
-    if not (blanks := blank_labs(package)):
-        return {}
-    texts = {str(path): text_of(file.path) for path, file in files.items() if may_be_a_lab(path)}
-    return started_labs(texts, blanks.values())
+def _labs(files: Files, package: Mapping[str, str]) -> tuple[dict[str, Copies], list[str]]:
+    """The copies of each lab that was started; and a fault for each notebook that is damaged."""
+    blanks = blank_labs(package)
+    cells, faults = {}, []
+    for path in filter(may_be_a_lab, files) if blanks else ():
+        try:
+            if files[path].path:
+                cells[str(path)] = read_cells(path.name, text_of(files[path].path))
+        except ValueError:
+            faults.append(f"{path.name} is damaged, and could not be read")
+    copies = {script: lab.copies_among(cells) for script, lab in blanks.items()}
+    return {script: found for script, found in copies.items() if found}, faults
 
 
 def _other_notebooks(files: Files, package: Mapping[str, str]) -> list[str]:

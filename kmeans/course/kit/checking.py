@@ -94,13 +94,14 @@ def labs_of(kit: Json) -> dict[str, list[LabTodo]]:
 def own_files(root: Path) -> Iterator[PurePosixPath]:
     """All that is handed in: no hidden file, cache, virtual environment or zip."""
     for folder, folders, names in os.walk(root):
-        if "pyvenv.cfg" in names and Path(folder) != root:
+        if ("pyvenv.cfg" in names or "conda-meta" in folders) and Path(folder) != root:
             folders.clear()
             continue
         folders[:] = sorted(n for n in folders if not n.startswith(".") and n != "__pycache__")
         for name in sorted(names):
-            if not (name.startswith(".") or name.endswith(".zip")):
-                yield PurePosixPath(Path(folder, name).relative_to(root).as_posix())
+            path = Path(folder, name)
+            if path.is_file() and not (name.startswith(".") or name.endswith(".zip")):
+                yield PurePosixPath(path.relative_to(root).as_posix())
 
 
 def _wanted(only: str, todos: list[str], labs: Mapping[str, list[LabTodo]]) -> list[str]:

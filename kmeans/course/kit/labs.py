@@ -31,7 +31,7 @@ from kmeans.provided import jupyter
 from kmeans.provided.todo import NotStarted
 
 jupyter.set_up("{}")"""
-_ANSWER_CELL = TaggedCell("*Replace this line with your answer.*", True, ("answer",))
+_PLACEHOLDER = "*Replace this line with your answer. In a notebook, double-click it first.*"
 
 
 class Lab(NamedTuple):
@@ -87,7 +87,7 @@ class Lab(NamedTuple):
             checks = [f'jupyter.check("{todo_id(each.name)}")' for each in todos_in(cell)]
             cells += [_blanked(cell), _kit_cell(*checks)] if checks else [cell]
         if self.question:
-            cells += [TaggedCell(ANSWER_PROMPT, is_markdown=True), _ANSWER_CELL]
+            cells += [TaggedCell(ANSWER_PROMPT, True), TaggedCell(_PLACEHOLDER, True, ("answer",))]
         advice = "# Save your work, and then run this. It checks what you would hand in."
         cells.append(_kit_cell(advice, f'jupyter.check_saved("{self.name}")'))
 

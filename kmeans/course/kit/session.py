@@ -66,6 +66,8 @@ class Session:
     ) -> None:
         if line := self._plain_line(error):
             print(line)
+            if pyplot := sys.modules.get("matplotlib.pyplot"):
+                pyplot.close("all")  # or Jupyter would show the half-made picture below the line
         else:
             shell.showtraceback((kind, error, trace), running_compiled_code=True)
 
