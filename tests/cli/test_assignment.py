@@ -105,7 +105,7 @@ def test_an_unseeded_run_prints_the_seed_that_repeats_it(cli):
 
 def test_help_and_version(cli):
     assert "python -m kmeans human_cancer.pcl 5 euclidean human" in cli("--help").out
-    assert cli("--version").out.startswith("kmeans 3.")
+    assert cli("--version").out.startswith("kmeans 4.")
 
 
 def test_the_sample_stands_in_but_replaces_no_other_result(cli, refused):

@@ -96,6 +96,12 @@ def test_a_fault_is_placed_in_the_lab_and_not_in_the_method_that_it_misused(lab_
     assert ("Pass over empty" in " ".join(text.split()), "cluster.py" in text) == (True, False)
 
 
+def test_a_function_that_empties_its_clusters_is_blamed_and_not_its_caller(lab_kit, tmp_path):
+    text = told(lab_kit, tmp_path, ways.WAYS["empties its clusters"])
+    assert re.search(r"objective .* wrong \(changes its arguments\)", text)
+    assert re.search(r"best-run .* blocked by objective", text)
+
+
 def test_a_syntax_error_is_shown_with_its_own_line(lab_kit, tmp_path):
     text = told(lab_kit, tmp_path, ways.WAYS["a syntax error"])
     assert re.search(r"(?s)fix TODO frequency-matrix.*of its cell: for site in sites\n", text)

@@ -84,6 +84,7 @@ def test_a_mistake_is_named_and_costs_only_its_own_task(scored, mistake, task, c
 
 def test_the_catalogue_has_every_mistake_that_can_be_named():
     tested_singly = {"waits", "memory", "outside-solution", "out-of-time", "leftover-code"}
+    tested_singly |= {"centroid-of-nothing", "changes-its-arguments"}  # with the labs
     listed = {each[0] for each in MISTAKES + UNUSUAL} - {""}
     assert listed | set(MISBEHAVIOURS) | tested_singly == set(NAMED) > MINOR
 
@@ -142,6 +143,7 @@ def test_names_without_a_hash_sign_cost_no_function(small_kit, score, tmp_path):
     assert "line 3" in explanation(result.findings["main"])
 
 
+@pytest.mark.parametrize("released_kit", ["1.0.0", "2.0.0"], indirect=True)  # with `__future__`
 def test_a_program_that_cannot_start_in_a_released_kit_is_reported(released_kit, tmp_path):
     work = edited(
         released_kit, tmp_path / "work", "gene.py", "# Logins:\n", "# Logins:\nimport os\n"
