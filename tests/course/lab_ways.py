@@ -191,6 +191,10 @@ WAYS = {
         around("def pearson_distance", before="from lab_explore import z_scores"),
         body("pearson_distance", BY_Z_SCORES),
     ),
+    "%run of another lab's notebook": cell_cycle(
+        around("def pearson_distance", before="%%capture\n%run lab_explore.ipynb"),
+        body("pearson_distance", BY_Z_SCORES),
+    ),
     # Where the function is
     "in its check's cell": explore(into_its_check("z_scores", "z-scores")),
     "in a new cell below the stub": explore(body("z_scores", STUB), below(Z, RIGHT_Z)),
@@ -224,6 +228,14 @@ WAYS = {
     "an error after the function": explore(around(Z, after="print(z_scores(undefined))")),
     "an error before the function": explore(around(Z, before="1 / 0"), wrong=("z-scores",)),
     "a syntax error": motifs(change(MATRIX, "in sites:", "in sites"), wrong=("frequency-matrix",)),
+    "a syntax error in a function that another calls": cell_cycle(
+        change("def objective", "clusters:\n", "clusters\n"),
+        wrong=("objective",),
+        blocked=("best-run",),
+    ),
+    "renamed, though another calls it": motifs(
+        change(KL, KL, "def kl"), wrong=("kl-divergence",), blocked=("js-divergence",)
+    ),
     "a syntax error below a right version": explore(
         below(Z, "def z_scores(values:\n    return"), wrong=("z-scores",)
     ),

@@ -87,6 +87,18 @@ def test_every_answer_is_shown_and_its_file_is_linked(lab_kit, ways, tmp_path):
         assert (tmp_path / "out" / link).read_text() == text
 
 
+@pytest.mark.parametrize("file", FORMS)
+def test_comments_just_above_the_question_are_shown_too(lab_kit, tmp_path, file):
+    notebook = nbformat.read(lab_kit / "lab_explore.ipynb", 4)
+    notebook.cells.insert(-4, new_code_cell(f"# {WORDS}"))
+    notebook.cells.insert(4, new_code_cell("# About my code"))
+    (tmp_path / "class" / "s1").mkdir(parents=True)
+    (tmp_path / "class" / "s1" / file).write_text(FORMS[file](notebook))
+    grade_class(tmp_path / "class", tmp_path / "out", data=lab_kit)
+    page = (tmp_path / "out" / "answers.html").read_text()
+    assert (html.escape(WORDS) in page, "About my code" in page) == (True, False)
+
+
 @pytest.mark.parametrize("name", ["in comments, exported.py", "none, lab_explore.ipynb"])
 def test_the_kit_sees_the_same_answers(lab_kit, ways, tmp_path, name):
     work, (file, text) = shutil.copytree(lab_kit, tmp_path / "work"), ways[name]

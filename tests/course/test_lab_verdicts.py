@@ -29,6 +29,12 @@ def written(lab_kit, folder, way, classes=ARRAYS):
     for edit in way.edits:
         edit(notebook.cells)
     nbformat.write(notebook, path)
+    if "%run lab_explore.ipynb" in path.read_text():
+        other = nbformat.read(folder / "lab_explore.ipynb", 4)
+        other.cells = [cell for cell in other.cells[:-1] if "plt.show()" not in cell.source]
+        for cell in other.cells:
+            cell.source = filled(cell.source, LAB_LOOPS)
+        nbformat.write(other, folder / "lab_explore.ipynb")
     if "lab_explore import" in path.read_text():
         other = folder / "lab_explore.py"
         other.write_text(filled(other.read_text(), LAB_LOOPS))
@@ -107,6 +113,25 @@ def test_a_syntax_error_is_shown_with_its_own_line(lab_kit, tmp_path):
     assert re.search(r"(?s)fix TODO frequency-matrix.*of its cell: for site in sites\n", text)
 
 
+def test_a_bracket_that_was_never_closed_is_shown(lab_kit, tmp_path):
+    way = ways.explore(ways.body("z_scores", "mean = sum(values\n\n# and so on"))
+    assert "mean = sum(values\n    '(' was never closed" in told(lab_kit, tmp_path, way)
+
+
+def test_a_long_argument_does_not_hide_the_next(lab_kit, tmp_path):
+    way = ways.explore(
+        ways.body("changing_genes", "return [g for g in genes if np.ptp(g.values) >= 2]")
+    )
+    assert re.search(r"For changing_genes\(.*\.\.\., [\d.]+\)", told(lab_kit, tmp_path, way))
+
+
+@pytest.mark.parametrize("line", [r"os.chdir(r'C:\Users\s1\kit')", "open('mine.mplstyle')"])
+def test_a_file_that_only_the_student_has_costs_nothing(lab_kit, lost, tmp_path, line):
+    way = ways.explore(ways.around("import math", before=f"import os\n{line}"))
+    work = written(lab_kit, tmp_path / "work", way).parent
+    assert (check_kit(work, "explore").all_passed, lost_in("explore", lost, work)) == (True, [])
+
+
 def test_a_scripts_lines_keep_their_numbers(lab_kit, tmp_path):
     slips = {"z-scores": "return 1 / 0", "objective": "return (1 2)"}
     work = done(lab_kit, tmp_path / "work", LAB_LOOPS | slips)
@@ -129,12 +154,23 @@ def test_a_class_is_blamed_only_for_what_ran(lab_kit, tmp_path, slip, step):
     assert f"Next: {step}" in told(lab_kit, tmp_path, way, LOOPS | slip)
 
 
-def test_a_wrong_function_of_another_lab_costs_marks_once(lab_kit, lost, tmp_path):
-    work = written(lab_kit, tmp_path / "work", ways.WAYS["a function of another lab"]).parent
-    script = work / "lab_explore.py"
-    script.write_text(script.read_text().replace("(len(values) - 1)", "len(values)"))
+@pytest.mark.parametrize(
+    ("name", "file", "slip"),
+    [
+        ("a function of another lab", "lab_explore.py", "len(values)"),
+        ("a function of another lab", "lab_explore.py", "len(values) 1"),
+        ("%run of another lab's notebook", "lab_explore.ipynb", "len(values)"),
+    ],
+)
+def test_a_wrong_function_of_another_lab_costs_once(lab_kit, lost, tmp_path, name, file, slip):
+    work = written(lab_kit, tmp_path / "work", ways.WAYS[name]).parent
+    (work / file).write_text((work / file).read_text().replace("(len(values) - 1)", slip))
     assert lost_in("explore", lost, work) + lost_in("cell-cycle", lost, work) == ["z-scores"]
-    assert check_kit(work).findings["pearson-distance"].blockers == ("z-scores",)
+    finding = check_kit(work).findings["pearson-distance"]
+    if finding.mistake == "syntax-error":  # in the file that it imports
+        assert "At lab_explore.py, line" in finding.detail
+    else:
+        assert finding.blockers == ("z-scores",)
 
 
 @pytest.mark.parametrize(
@@ -205,4 +241,4 @@ def test_a_notebooks_check_tries_what_is_defined_now(lab_kit, tmp_path):
         assert status_after(f"%%time\n{uses_stdev}") == "passed"
         assert status_after(f"%%time\n{uses_stdev})") == "wrong (syntax error)"
         assert status_after(ways.WRONG_Z) == "wrong"
-        assert status_after("del z_scores") == "wrong"
+        assert status_after("del z_scores") == "wrong (no function)"

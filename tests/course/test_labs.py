@@ -170,6 +170,19 @@ def test_a_class_is_graded_marked_and_regraded(lab_kit, tmp_path):
         assert [row["total"] for row in rows_of(out).values()] == ["155", "153", "0"]
 
 
+def test_no_folder_vanishes_behind_another_that_is_signed_alike(lab_kit, tmp_path):
+    work = tmp_path / "class"
+    done(lab_kit, work / "student1", LAB_LOOPS)
+    done(lab_kit, work / "other-labs", LAB_LOOPS | {"objective": [None]})
+    grade_class(work, tmp_path / "a")
+    totals = {login: row["total"] for login, row in rows_of(tmp_path / "a").items()}
+    assert totals == {"student1": "155", "other-labs": "150"}
+    shutil.rmtree(work / "other-labs")
+    shutil.copytree(work / "student1", work / "twin")
+    grade_class(work, tmp_path / "b")
+    assert "twin has the same code" in (tmp_path / "b" / "summary.txt").read_text()
+
+
 def test_the_manuals_own_lab_is_set_checked_and_graded(small_kit, cli, tmp_path):
     (tmp_path / "spread.py").write_text(OWN_LAB)
     assert len(OWN_LAB.splitlines()) <= 32

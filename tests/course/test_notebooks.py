@@ -9,6 +9,7 @@ import zipfile
 import nbformat
 import pytest
 
+from kmeans.course.checks.mistakes import MISTAKES
 from kmeans.course.kit.labs import SHIPPED
 from tests.course.catalogue import changed
 from tests.course.lab_solutions import LAB_ARRAYS, LAB_LOOPS
@@ -98,8 +99,7 @@ def test_pack_lists_all_that_is_missing_from_the_saved_files(lab_kit, tmp_path):
     shutil.copy(lab_kit / "lab_explore.py", work)  # done in a notebook that was never saved
     shutil.copy(lab_kit / "kmeans" / "main.py", work / "kmeans")
     shutil.copy(work / "human_spearman_5.txt", work / "human_euclidean_5.txt")
-    for picture in work.glob("yeast_spearman_7_*.jpg"):
-        picture.unlink()
+    (work / "yeast_spearman_7_2.jpg").unlink()
     with open(work / "lab_motifs.py", "a") as file:
         file.write("# Mbp1 and Swi4.\n")
     with kernel_in(work) as run:
@@ -137,7 +137,7 @@ def test_a_saved_edit_reaches_the_objects_that_a_lab_already_has(lab_kit, tmp_pa
         path.write_text(right.replace("math.sqrt(total)", "total"))
         assert run(distance) == "25.0 True\n"
         path.write_text(right.replace("math.sqrt(total)", "total)"))
-        assert re.fullmatch(r"Your last edit .* gene.py, line \d+ .*\n1\n", run("print(1)"))
+        assert re.fullmatch(r"Note: your last edit .* gene.py, line \d+ .*\n1\n", run("print(1)"))
         path.write_text(right)
         assert run(distance) == "5.0 True\n"
 
@@ -149,6 +149,8 @@ def test_run_and_rounds_take_the_same_arguments_and_show_prints(small_kit, tmp_p
     with kernel_in(work) as run:
         run(SET_UP)
         assert run(f"print(jupyter.run({arguments}).mode)") == "g1\nRGB\n"
+        assert run("print(jupyter.run('human_cancer.pcl', 3, lambda a, b: 0).mode)") == "g1\nRGB\n"
+        assert (work / "trial_lambda_3_1.jpg").exists()
         run("jupyter.round_pictures = lambda rounds, values: rounds")
         assert run(f"rounds = jupyter.rounds({arguments})") == "g1\n"
         assert run("print(rounds[-1] == rounds[-2] != rounds[-3])") == "True\n"
@@ -170,12 +172,32 @@ def test_a_bad_argument_or_an_endless_loop_gets_one_line(small_kit, tmp_path):
                 assert words in line
 
         run(f"{SET_UP}\njupyter.ROUND_SECONDS = 0.5")
+        path.write_text(right.replace("break", "break)"))
+        assert_one_line("'human_cancer.pcl', 3, 'euclidean'", "syntax error: unmatched ')'")
+        path.write_text(right)
         assert_one_line("'human_cancer.pcl', 3, 'pearson'", "unknown metric 'pearson'")
         assert_one_line("'human.pcl', 3, 'euclidean'", "there is no table human.pcl")
         assert_one_line("'human_cancer.pcl', '3', 'euclidean'", "K is '3'")
         assert_one_line("'human_cancer.pcl', 3, 'euclidean', 'trial'", "the start is 'trial'")
+        (line,) = run("jupyter.classes()[2]('human_cancer.pcl')").splitlines()
+        assert "no human_cancer.pcl; the kit's tables are in data/" in line
         path.write_text(right.replace("break", "pass"))
         assert_one_line("'human_cancer.pcl', 3, 'euclidean'", "the loop does not stop")
         path.write_text(right.replace("while True:", "while True: pass\n        while True:"))
         assert_one_line("'human_cancer.pcl', 3, 'euclidean'", "k_means.py, line")
         assert "Traceback" in run("[][0]")  # a bug of their own keeps it
+        path.write_text(f"{right}\nunknown\n")
+        assert re.fullmatch(r"Note: .*\nStopped: your last edit .*\n", run("jupyter.classes()"))
+
+
+def test_a_metric_under_which_the_clusters_cycle_stops_a_lab(lab_kit, tmp_path, monkeypatch):
+    likeness = {"pearson-distance": "return np.corrcoef(a.values, b.values)[0, 1]"}
+    work = done(lab_kit, tmp_path / "work", LAB_ARRAYS | likeness, ARRAYS)
+    done(lab_kit, tmp_path / "notebook", LAB_ARRAYS | likeness, ARRAYS, ".ipynb")
+    monkeypatch.setenv("MPLBACKEND", "agg")
+    command = [sys.executable, "-W", "ignore", work / "lab_cell_cycle.py"]
+    ran = subprocess.run(command, capture_output=True, text=True)
+    shown = run_all(tmp_path / "notebook", "lab_cell_cycle.ipynb")
+    for text in (ran.stderr, shown.last):
+        (line,) = text.splitlines()
+        assert line.endswith(MISTAKES["cycling"])

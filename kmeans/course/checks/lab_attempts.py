@@ -81,6 +81,10 @@ def _shortened(text: str) -> str:
     return text if len(text) <= MAX_SHOWN else f"{text[:MAX_SHOWN]}..."
 
 
+def _arguments(given: Sequence[Any]) -> str:
+    return ", ".join(_shortened(as_python(each)) for each in given)
+
+
 def _sizes(value: Any) -> Any:
     """How many items each list, set and Cluster in an encoded value has, in whatever order."""
     if isinstance(value, dict):
@@ -90,11 +94,11 @@ def _sizes(value: Any) -> Any:
 
 def _fault(todo: LabTodo, case: Json, reply: Json) -> Fault | None:
     if reply.get("is_missing"):
-        return Fault("", f"There is no function {todo.function}. Keep that name, and run its cell.")
+        return Fault("no-function", f"The check looks for {todo.function}.")
     if "value" not in reply:
         mistake, detail = stop_fault(reply)
         return Fault(_IN_A_LAB.get(mistake, mistake), detail)
-    call = f"{todo.function}({_shortened(as_python(case['given'])[1:-1])})"
+    call = f"{todo.function}({_arguments(case['given'])})"
     if not is_alike(reply["value"], case["expected"]):
         lines = [
             f"For {call}",
@@ -106,7 +110,7 @@ def _fault(todo: LabTodo, case: Json, reply: Json) -> Fault | None:
         return None
     if _sizes(reply["left"]) == _sizes(case["given"]) and is_alike(reply["again"], reply["value"]):
         return None  # a harmless change, such as sorting
-    left = _shortened(as_python(reply["left"])[1:-1])
+    left = _arguments(reply["left"])
     return Fault("changes-its-arguments", f"After {call}\nits arguments are: {left}")
 
 

@@ -58,8 +58,11 @@ class FailedCells:
 
     def cause_of(self, error: BaseException) -> BaseException:
         """For a name that is unknown, the error of the cell that should have set it."""
-        name = getattr(error, "name", None) if isinstance(error, NameError) else None
-        return (name and self.error_for(name)) or error
+        return self.error_for(_unknown_name(error)) or error
+
+
+def _unknown_name(error: BaseException) -> str:
+    return (error.name or "") if isinstance(error, NameError) else ""
 
 
 def call(namespace: Json, failed: FailedCells, function: str, arguments: list[Any]) -> Json:
@@ -81,6 +84,8 @@ def call(namespace: Json, failed: FailedCells, function: str, arguments: list[An
             ):
                 reply = _results(namespace[function], arguments, screen, called)
         except BaseException as error:
+            if name := _unknown_name(error):  # maybe another TODO, which is then to blame
+                called.add(("__main__", name))
             cause = failed.cause_of(error)
             reply = _explained(cause, function) | {"is_from_a_cell": cause is not error}
     return {"printed": screen.beginning, **reply, "called": list(called)}

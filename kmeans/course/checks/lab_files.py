@@ -60,7 +60,13 @@ class BlankLab(NamedTuple):
         if start is None:
             text = (line for line, cell in lines if _is_text(line, cell))
             return Answer(_without(text, given), "")
-        before = (line for line, cell in lines[:start] if cell.is_markdown)
+        # Comments count only just above the question. The others are about the code.
+        near = max((n for n in range(start) if _words(lines[n][0]) in given), default=0)
+        before = (
+            line
+            for n, (line, cell) in enumerate(lines[:start])
+            if cell.is_markdown or (n > near and _is_text(line, cell))
+        )
         after = (line for line, _ in lines[start:])
         return Answer(_without(after, ending), _without(before, given))
 

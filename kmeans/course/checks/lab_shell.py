@@ -22,7 +22,7 @@ from traitlets.config import Config
 from .lab_calls import FailedCells, call
 from .loading import package
 from .packages import tolerating_others
-from .rounds import Interrupted, their
+from .rounds import Interrupted, their, watch_every_loop
 from .stops import time_limit
 from .tasks import Json
 
@@ -49,13 +49,23 @@ class _Compiler(CachingCompiler):
             return str(package().parent / f"cell {number}" / self.script)
         return super().get_code_name(raw_code, transformed_code, number)
 
+    def ast_parse(self, source: str, filename: str = "<unknown>", symbol: str = "exec") -> Any:
+        """Python names the bracket that was never closed, where IPython waits for more lines."""
+        return ast.parse(source, filename, symbol)
+
+
+class _Shell(InteractiveShell):
+    async def run_code(self, code_obj: Any, result: Any = None, *, async_: bool = False) -> bool:
+        """A cell goes on past a missing file or folder, which the student's computer may have."""
+        run: Any = super().run_code
+        has_failed = await run(code_obj, result, async_=async_)
+        return has_failed and not isinstance(getattr(result, "error_in_exec", None), OSError)
+
 
 def _new_shell(script: str) -> Any:
     """It shows no errors, and runs no shell commands, such as `!pip install`."""
     config = Config({"HistoryManager": {"enabled": False}})
-    shell: Any = InteractiveShell.instance(
-        config=config, ipython_dir=os.getcwd(), compiler_class=_Compiler
-    )
+    shell: Any = _Shell.instance(config=config, ipython_dir=os.getcwd(), compiler_class=_Compiler)
     shell.showtraceback = shell.showsyntaxerror = shell.showindentationerror = _nothing
     shell.system = shell.enable_gui = _nothing
     shell.getoutput = lambda *arguments, **options: SList()
@@ -86,6 +96,7 @@ class OpenLab:
         self._failed.follow(self._shell)
         os.chdir(package().parent)
         self._replace_jupyter()
+        watch_every_loop()
         self._stand_ins: Json = {}
         for name, lab in solved.items():
             module = sys.modules[name] = _solved_module(name, lab["cells"])

@@ -84,8 +84,8 @@ MISTAKES = {
     "start-not-uniform": "Some choices of K genes come far more often than others, or never, as "
     "when neighbours in the table are taken together. All must be equally likely.",
     "start-follows-set-order": "The choice depends on the order of a set, which changes whenever "
-    "Python is started. So one seed gives different genes in different runs of the program.",
-    "start-differs-between-runs": "One seed gives different genes in different runs of the "
+    "Python is started. So one seed gives different starts in different runs of the program.",
+    "start-differs-between-runs": "One seed gives different starts in different runs of the "
     "program. The choice depends on something that changes whenever Python is started, such as "
     "hash() of text.",
     "start-needs-a-seed": "With seed None the same genes come every time.",
@@ -142,6 +142,8 @@ MISTAKES = {
     "listing-not-saved": "The listing is not saved, or not under the right name.",
     "wrong-pictures": "The JPGs are missing, misnamed, or of other clusters.",
     # Labs
+    "no-function": "There is no function of this name when it is checked. Keep its name, put it in "
+    "a code cell above its check, and run that cell.",
     "centroid-of-nothing": "This asks a cluster that has no genes for its centroid, and it has "
     "none. Pass over empty clusters.",
     "changes-its-arguments": "The function spoils what it was given, which its caller still needs. "
@@ -201,7 +203,7 @@ MISTAKES = {
     # Anywhere
     "returns-nothing": "In this case nothing is returned, which gives None. Every way through the "
     "function must end with a `return`.",
-    "syntax-error": "Python cannot read the file: it has a syntax error.",
+    "syntax-error": "Python cannot read the code: it has a syntax error.",
     "crash": "The code stopped with an error.",
     "missing-brackets": "A method is used without being called. A call needs brackets, even with "
     "nothing between them.",

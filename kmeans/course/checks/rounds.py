@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import importlib
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import wraps
 from typing import Any, NamedTuple
 
 from .tasks import FILES, Json
@@ -102,3 +104,19 @@ def watching(trace: Json) -> Iterator[None]:
         replaced(cluster, "centroid", centroid),
     ):
         yield
+
+
+def watch_every_loop() -> None:
+    """If KMeans is imported, have each later call of its loop watched, from whichever cell."""
+    kmeans: Any = getattr(sys.modules.get(_MODULES["KMeans"]), "KMeans", None)
+    their_loop = getattr(kmeans, "perform_clustering", None)
+    if their_loop is None or hasattr(their_loop, "is_watched"):
+        return
+
+    @wraps(their_loop)
+    def perform_clustering(*arguments: Any, **options: Any) -> Any:
+        with watching({}):
+            return their_loop(*arguments, **options)
+
+    vars(perform_clustering)["is_watched"] = True
+    kmeans.perform_clustering = perform_clustering

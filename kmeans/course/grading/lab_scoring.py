@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 
+from kmeans.course.checks.cells import Cell
 from kmeans.course.checks.lab_attempts import LabAttempt, LabTodo, best_copy
 from kmeans.course.checks.lab_files import Copies, blank_labs
 from kmeans.course.checks.lab_runs import Attempts, LabRunner
@@ -14,6 +15,7 @@ from kmeans.course.grading.submissions import without_copy_number
 from kmeans.course.kit.assignment import Assignment
 from kmeans.course.kit.lab_cases import lab_todos
 from kmeans.course.kit.labs import Lab
+from kmeans.course.kit.notebooks import TaggedCell, format_notebook
 
 
 class LabScorer:
@@ -35,7 +37,7 @@ class LabScorer:
                 attempts = self._best(sandbox, lab, work[lab.script], classes, all_ours)
                 findings |= {name: each.finding for name, each in attempts.items()}
             else:
-                detail = f"no work on the lab {lab.name} was handed in"
+                detail = f"no work on the lab {lab.name} was found in what was handed in"
                 findings |= {t: Finding(t, NOT_STARTED, detail=detail) for t in lab.todo_ids}
         return findings
 
@@ -47,34 +49,46 @@ class LabScorer:
         def check(file: str) -> Attempts:
             runner = LabRunner(sandbox, file, copies[file], self._blanks[lab.script])
             attempts = runner.attempts(self._todos[lab.name], classes, {})
-            code = "\n".join(cell.text for cell in copies[file])
+            used = self._other_labs_in(copies[file], lab)
             for todo in self._todos[lab.name]:
                 status, others = attempts[todo.id].finding.status, self._ids - {todo.id}
-                may_be_excused = all_ours or not others.isdisjoint(attempts[todo.id].uses)
+                may_be_excused = all_ours or used or not others.isdisjoint(attempts[todo.id].uses)
                 if status in (WRONG, BLOCKED) and may_be_excused:
-                    attempts |= runner.attempts([todo], all_ours, self._solved(lab, todo, code))
+                    attempts |= runner.attempts([todo], all_ours, self._solved(lab, todo, used))
             return attempts
 
         return best_copy(list(copies), check)[1]
 
-    def _solved(self, lab: Lab, todo: LabTodo, code: str) -> Json:
-        """The lab's other TODOs, and any other lab that the student's `code` may import."""
+    def _other_labs_in(self, cells: Sequence[Cell], lab: Lab) -> list[Lab]:
+        """Those that these cells name, and so may import or `%run`."""
+        code = "\n".join(cell.text for cell in cells)
+        return [each for each in self._labs if each is not lab and _module_of(each) in code]
+
+    def _solved(self, lab: Lab, todo: LabTodo, used: Sequence[Lab]) -> Json:
+        """The lab's other TODOs, and those of the other labs that are `used`."""
         others = [each.function for each in self._todos[lab.name] if each is not todo]
         solved = {"solved_lab": {"cells": _code_of(lab), "functions": others}}
-        for other in self._labs:
-            if other is not lab and (module := other.script.removesuffix(".py")) in code:
-                solved[module] = {"cells": _code_of(other), "functions": []}
+        for other in used:
+            functions = [each.function for each in self._todos[other.name]]
+            solved[_module_of(other)] = {"cells": _code_of(other), "functions": functions}
         return solved
 
 
-def lab_modules(work: Mapping[str, Copies]) -> dict[str, str]:
-    """The student's scripts under the kit's names, by which one lab may import another."""
-    return {
-        script: "\n".join(cell.text for cell in cells)
-        for script, copies in work.items()
-        for file, cells in reversed(copies.items())
-        if without_copy_number(PurePosixPath(file).name) == script
-    }
+def labs_by_kit_name(work: Mapping[str, Copies]) -> dict[str, str]:
+    """The student's files under the kit's names, by which one lab may import or `%run` another."""
+    files = {}
+    for script, copies in work.items():
+        for file, cells in reversed(copies.items()):
+            name = without_copy_number(PurePosixPath(file).name)
+            if name == script:
+                files[name] = "\n".join(cell.text for cell in cells)
+            elif name == script.replace(".py", ".ipynb"):
+                files[name] = format_notebook(TaggedCell(c.text, c.is_markdown) for c in cells)
+    return files
+
+
+def _module_of(lab: Lab) -> str:
+    return lab.script.removesuffix(".py")
 
 
 def _code_of(lab: Lab) -> list[str]:

@@ -119,7 +119,7 @@ def _conflict(upload: Upload, rival: Upload) -> bool:
     """Whether two uploads hold different code, and do not come from one account."""
     one, two = upload.submission, rival.submission
     is_one_account = upload.sender.system and upload.sender.account == rival.sender.account
-    return one.has_work and two.has_work and one.sources != two.sources and not is_one_account
+    return one.has_work and two.has_work and not (one.has_the_code_of(two) or is_one_account)
 
 
 def _unknown(upload: Upload, claimed: Person | None, has_roster: bool) -> Owners:

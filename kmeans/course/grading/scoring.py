@@ -36,7 +36,7 @@ from kmeans.course.checks.tasks import (
 )
 from kmeans.course.grading.archives import text_of
 from kmeans.course.grading.hand_in import HandInChecker, Part
-from kmeans.course.grading.lab_scoring import LabScorer, lab_modules
+from kmeans.course.grading.lab_scoring import LabScorer, labs_by_kit_name
 from kmeans.course.grading.rubric import Rubric, tidy, with_labs
 from kmeans.course.grading.submissions import Submission
 from kmeans.course.grading.syntax import confine_syntax_errors
@@ -152,7 +152,8 @@ class Grader:
         has_labs = bool(submission.labs)
         # A lab's cells may use all of the kit. The classes need neither its checks nor its data.
         provided = {p: text for p, text in package.items() if has_labs or "/checks/" not in p}
-        files |= {p: text.encode() for p, text in (provided | lab_modules(submission.labs)).items()}
+        texts = provided | labs_by_kit_name(submission.labs)
+        files |= {path: text.encode() for path, text in texts.items()}
         if has_labs:
             files |= {f"data/{name}": data for name, data in self.assignment.files.items()}
         for name, source in submission.sources.items():

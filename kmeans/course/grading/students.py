@@ -127,12 +127,14 @@ def _flag_other_attempts(
     student: Student, own: Attempt, rule: str, days_late: Callable[[Attempt], int]
 ) -> None:
     for other in student.attempts:
-        if other.has_work and other.work.sources != own.work.sources:
+        if other.has_work and not other.work.has_the_code_of(own.work):
             late = " and is late" if days_late(other) else ""
             student.flags.append(
                 f"also handed in {other.work.name}, which scores {other.score.total}{late}; "
                 f"the {rule} counts"
             )
+        elif other.has_work and other.work.name != own.work.name and not other.sender.system:
+            student.flags.append(f"{other.work.name} has the same code, and is counted as theirs")
         elif other.work.is_unread and other is not own:
             student.flags.append(f"also handed in {other.work.name}: {'; '.join(other.work.notes)}")
 

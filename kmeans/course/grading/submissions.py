@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from kmeans.course.checks.cells import read_cells
+from kmeans.course.checks.cells import Cell, read_cells
 from kmeans.course.checks.identity import Signature, signature_in
 from kmeans.course.checks.lab_files import Copies, blank_labs, may_be_a_lab
 from kmeans.course.checks.tasks import FILES, TASKS
@@ -46,6 +46,14 @@ class Submission(NamedTuple):
     @property
     def has_readme(self) -> bool:
         return any(map(is_readme, self.files))
+
+    def has_the_code_of(self, other: Submission) -> bool:
+        """Whether the four files and the labs are the same, in whatever folder they came."""
+
+        def labs(work: Submission) -> dict[str, list[list[Cell]]]:
+            return {script: list(copies.values()) for script, copies in work.labs.items()}
+
+        return self.sources == other.sources and labs(self) == labs(other)
 
     def without_files(self) -> Submission:
         return self._replace(helpers={}, results={}, files={})

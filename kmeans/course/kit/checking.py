@@ -183,7 +183,8 @@ def _check_labs(
     files = {name: notebook_cells(text) for name, text in notebooks.items()} | _saved(root, kit)
     with tempfile.TemporaryDirectory(prefix="kmeans-", ignore_cleanup_errors=True) as scratch:
         for path in own_files(root):
-            if path.suffix == ".py" or (path.parent.name == "data" and path.name in kit["data"]):
+            is_data = path.parent.name == "data" and path.name in kit["data"]
+            if path.suffix == ".py" or is_data or str(path) in kit["blanks"]:
                 Path(scratch, path).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(root / path, Path(scratch, path))
         with sandbox.running(Path(scratch), kit["packages"], has_labs=True):

@@ -8,14 +8,16 @@ import sys
 from pathlib import Path
 from types import ModuleType
 
+from kmeans.course.checks.stops import why_stopped
 from kmeans.course.checks.tasks import FILES
 from kmeans.course.kit.examples import ROOT
+from kmeans.provided.errors import InputError
 
 _loaded: dict[Path, bytes] = {}  # each of the student's modules, as it was last run here
 
 
 def load_edits() -> None:
-    """If any of the student's modules has changed, run them all again. Raises what they raise."""
+    """If any of the student's modules has changed, run them all again. Raises InputError."""
     modules = _students_modules()
     sources = {path: path.read_bytes() for path in modules}
     if sources == _loaded:
@@ -25,6 +27,10 @@ def load_edits() -> None:
         old_names = dict(vars(module))
         try:
             exec(compile(sources[path], path, "exec", dont_inherit=True), vars(module))
+        except Exception as error:
+            stop = why_stopped(error)
+            failure = f"{stop['where']} ({stop.get('error', error)})"
+            raise InputError(f"your last edit is not in use, since it fails at {failure}") from None
         finally:
             _keep_old_classes(module, old_names)
     _loaded.clear()

@@ -6,9 +6,10 @@ import importlib
 import io
 import json
 import os
+import re
 import sys
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout, suppress
 from pathlib import Path
 from typing import Any
@@ -35,6 +36,8 @@ HAND_IN = "hand_in.zip"
 ROUND_SECONDS = 30  # of CPU time; plain loops need under 1 on the course's tables
 MAX_PRINTED_LINES = 200
 MAX_PRINTED_LETTERS = 50_000_000
+
+Distance = Callable[[Any, Any], float]
 
 _sessions: dict[int, Session] = {}
 
@@ -102,7 +105,7 @@ def classes() -> tuple[Any, Any, Any]:
 def run(
     file: str,
     k: int,
-    metric: str,
+    metric: str | Distance,
     init: str = "first",
     seed: int | None = None,
     *,
@@ -110,7 +113,8 @@ def run(
 ) -> Image.Image | None:
     """Run your program, and return its heatmaps side by side. Its files start with `name`."""
     _check_run(file, k, init)
-    stem = ROOT / f"{name}_{metric_name(metric)}_{k}"
+    metric = _NamedDistance(metric) if callable(metric) else metric_name(metric)
+    stem = ROOT / f"{name}_{metric}_{k}"
     paths = {number: Path(f"{stem}_{number}.jpg") for number in range(1, k + 1)}
     before = {number: _modified(path) for number, path in paths.items()}
     _run_main(file, k, metric, name, init, seed)
@@ -119,6 +123,20 @@ def run(
         print(f"Your program drew no heatmap named {stem.name}_1.jpg, so there is nothing to show.")
         return None
     return side_by_side({f"Cluster {number}": Image.open(paths[number]) for number in drawn})
+
+
+class _NamedDistance(str):
+    """A function of two Genes that is also its own name, since `main` names files after it."""
+
+    distance: Distance
+
+    def __new__(cls, distance: Distance) -> _NamedDistance:
+        named = super().__new__(cls, re.sub(r"\W", "", getattr(distance, "__name__", "own")))
+        named.distance = distance
+        return named
+
+    def __call__(self, a: Any, b: Any) -> float:
+        return self.distance(a, b)
 
 
 def _modified(path: Path) -> int:
@@ -130,17 +148,17 @@ def make_results() -> None:
     for each in recorded(ROOT)["runs"]:
         print(each["command"])
         file, k, metric, name = each["command"].split()[-4:]
-        _run_main(file, int(k), metric, name, "first", None)
+        _run_main(file, int(k), metric_name(metric), name, "first", None)
 
 
 def _run_main(file: str, k: int, metric: str, name: str, init: str, seed: int | None) -> None:
-    path, metric = table_path(file), metric_name(metric)
+    path = table_path(file)
     with _running({}, ROOT / f"{name}_{metric}_{k}.txt"):
         importlib.import_module("kmeans.main").main(path, k, metric, str(ROOT / name), init, seed)
 
 
 def rounds(
-    file: str, k: int, metric: str, init: str = "first", seed: int | None = None
+    file: str, k: int, metric: str | Distance, init: str = "first", seed: int | None = None
 ) -> list[Image.Image]:
     """The clusters after each round of your loop, as heatmaps."""
     _check_run(file, k, init)

@@ -10,6 +10,7 @@ from kmeans.course.checks.tasks import FILES
 from kmeans.course.comparison import compare
 from kmeans.course.kit.examples import recorded
 from kmeans.provided.errors import InputError
+from kmeans.provided.listing import read_listing
 from kmeans.provided.text import read_text
 
 _HEADING = re.compile(r"(?m)^(.*\S) *\n-{3,} *$")
@@ -18,11 +19,19 @@ _OPTIONAL = "Extra credit"
 
 def missing_runs(root: Path) -> list[str]:
     """The commands whose listing or heatmaps are not there."""
-    return [
-        run["command"]
-        for run in recorded(root)["runs"]
-        if not ((root / f"{run['stem']}.txt").exists() and any(root.glob(f"{run['stem']}_*.jpg")))
-    ]
+    return [run["command"] for run in recorded(root)["runs"] if not _is_whole(root, run["stem"])]
+
+
+def _is_whole(root: Path, stem: str) -> bool:
+    """Whether there is a listing, and a heatmap for each of its clusters that has genes."""
+    if not (root / f"{stem}.txt").exists():
+        return False
+    try:
+        clusters = read_listing(root / f"{stem}.txt").clusters
+    except InputError:
+        return False
+    drawn = [f"{stem}_{number}.jpg" for number, genes in enumerate(clusters, 1) if genes]
+    return all((root / name).exists() for name in drawn)
 
 
 def wrong_runs(root: Path) -> dict[str, str]:

@@ -5,16 +5,17 @@ from __future__ import annotations
 import re
 import sys
 import traceback
+from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
 from typing import Any
 
 from kmeans.course.checks import lab_calls
 from kmeans.course.checks.lab_attempts import LabTodo, attempt_lab
-from kmeans.course.checks.loading import is_cell
+from kmeans.course.checks.loading import is_cell, is_students
 from kmeans.course.checks.mistakes import MISTAKES
 from kmeans.course.checks.packages import only_allowed
-from kmeans.course.checks.rounds import Interrupted
+from kmeans.course.checks.rounds import Interrupted, their, watch_every_loop
 from kmeans.course.checks.stops import why_stopped
 from kmeans.course.checks.tasks import NOT_STARTED, TASKS, Json
 from kmeans.course.kit.checking import PublicResult, check_classes, check_now, labs_of
@@ -39,10 +40,13 @@ class Session:
         if "get_ipython" not in namespace:
             self._file = Path(namespace.get("__file__", "this script")).name
             sys.excepthook = self._show_in_a_terminal
+            with suppress(Exception):  # the script's own import will show what is wrong
+                their("KMeans")
+            watch_every_loop()
             return
         self._file, shell = "this notebook", namespace["get_ipython"]()
         self._failed.follow(shell)
-        shell.events.register("pre_run_cell", _load_edits_quietly)
+        shell.events.register("pre_run_cell", _before_a_cell)
         shell.events.register("post_run_cell", self._note_unfinished)
         shell.set_custom_exc((Exception, Interrupted, KeyboardInterrupt), self._show)
 
@@ -87,11 +91,15 @@ class Session:
             return "Stopped, since a cell above did not finish. Run that one first."
         if isinstance(error, InputError):
             return f"Stopped: {error}."
-        if not isinstance(error, Interrupted | KeyboardInterrupt):
-            return ""
         stop = why_stopped(error)
-        where = f" at {stop['where']}" if stop["where"] else ""
-        return f"Stopped{where}. {MISTAKES[stop['stopped']]}"
+        stopped = f"Stopped at {stop['where']}." if stop["where"] else "Stopped."
+        if isinstance(error, FileNotFoundError) and error.filename:
+            return f"{stopped} There is no {error.filename}; the kit's tables are in data/."
+        if isinstance(error, SyntaxError) and is_students(error.filename or ""):
+            return f"{stopped} There is a syntax error: {error.msg}."
+        if isinstance(error, Interrupted | KeyboardInterrupt):
+            return f"{stopped} {MISTAKES[stop['stopped']]}"
+        return ""
 
     def _is_unfinished(self, error: BaseException) -> bool:
         """Whether a TODO was met: here, or by an earlier cell whose results this statement uses."""
@@ -131,10 +139,9 @@ class Session:
         return met
 
 
-def _load_edits_quietly(info: object) -> None:
+def _before_a_cell(info: object) -> None:
     try:
         load_edits()
-    except Exception as error:
-        stop = why_stopped(error)
-        cause = stop.get("error", error)
-        print(f"Your last edit is not in use, since it fails at {stop['where']} ({cause}).")
+    except InputError as error:
+        print(f"Note: {error}.")
+    watch_every_loop()
