@@ -157,6 +157,8 @@ def test_a_class_is_graded_marked_and_regraded(lab_kit, tmp_path):
     assert [row["total"] for row in rows.values()] == ["155", "150", "0"]
     page = (out / "answers.html").read_text()
     assert (page.count("About an hour."), page.count("How long is one cycle")) == (8, 2)
+    shown = re.findall(r"<summary>lab_(\w+)\.ipynb", page)
+    assert shown == [name.replace("-", "_") for name in SHIPPED]  # as the boxes for their marks are
     assert "lab-motifs = 5" in (out / "rubric.ini").read_text()
 
     rows["student2"]["objective"] = "3"

@@ -49,7 +49,8 @@ class Collector:
 
     def __init__(self, kit: str | Path | None, assignment: Assignment) -> None:
         self.copies: dict[str, Path] = {}
-        self._runs, self._labs = assignment.runs, blank_labs(assignment.package)
+        self._runs, blanks = assignment.runs, blank_labs(assignment.package)
+        self._labs = {lab.script: blanks[lab.script] for lab in assignment.labs}  # in their order
         files = [path for path in Path(kit).rglob("*") if path.is_file()] if kit else []
         texts = [text_of(path) for path in files if path.suffix in TEXT_SUFFIXES]
         self._handed_out = {tuple(text.split()) for text in texts}
