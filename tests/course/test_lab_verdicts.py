@@ -173,6 +173,16 @@ def test_a_wrong_function_of_another_lab_costs_once(lab_kit, lost, tmp_path, nam
         assert finding.blockers == ("z-scores",)
 
 
+@pytest.mark.parametrize("helper", ["", ways.WRONG_Z])
+def test_naming_another_lab_lends_none_of_its_functions(lab_kit, lost, tmp_path, helper):
+    way = ways.cell_cycle(
+        ways.above("def pearson_distance", f"# As in lab_explore\n{helper}"),
+        ways.body("pearson_distance", ways.BY_Z_SCORES),
+    )
+    work = written(lab_kit, tmp_path / "work", way).parent
+    assert lost_in("cell-cycle", lost, work) == ["pearson-distance"]
+
+
 @pytest.mark.parametrize(
     "code",
     [

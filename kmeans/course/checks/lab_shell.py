@@ -7,8 +7,9 @@ import importlib
 import os
 import sys
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -101,6 +102,7 @@ class OpenLab:
         for name, lab in solved.items():
             module = sys.modules[name] = _solved_module(name, lab["cells"])
             self._stand_ins |= {each: getattr(module, each) for each in lab["functions"]}
+        self._replace_run(solved)
 
     def run_cell(self, code: str, seconds: float) -> Json:
         self._checks.clear()
@@ -125,6 +127,18 @@ class OpenLab:
         self._namespace.update(self._stand_ins)
         with tolerating_others(False):
             return call(self._namespace, self._failed, function, arguments)
+
+    def _replace_run(self, solved: Collection[str]) -> None:
+        """`%run` of one of these modules, in either form, gets ours, as an import of it does."""
+        real_run = self._shell.find_line_magic("run")
+
+        def run(line: str) -> Any:
+            name = Path(line.strip().rpartition(" ")[2].strip("\"'")).stem
+            if name not in solved:
+                return real_run(line)
+            return exec(f"from {name} import *", self._namespace)
+
+        self._shell.register_magic_function(run, "line", "run")
 
     def _replace_jupyter(self) -> None:
         """Here a check only marks the place at which to try a TODO, and the rest does nothing."""

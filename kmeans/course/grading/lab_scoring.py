@@ -65,12 +65,11 @@ class LabScorer:
         return [each for each in self._labs if each is not lab and _module_of(each) in code]
 
     def _solved(self, lab: Lab, todo: LabTodo, used: Sequence[Lab]) -> Json:
-        """The lab's other TODOs, and those of the other labs that are `used`."""
+        """The lab's other TODOs; and the `used` labs, for a cell that imports or runs one."""
         others = [each.function for each in self._todos[lab.name] if each is not todo]
         solved = {"solved_lab": {"cells": _code_of(lab), "functions": others}}
         for other in used:
-            functions = [each.function for each in self._todos[other.name]]
-            solved[_module_of(other)] = {"cells": _code_of(other), "functions": functions}
+            solved[_module_of(other)] = {"cells": _code_of(other), "functions": []}
         return solved
 
 
