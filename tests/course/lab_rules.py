@@ -2,7 +2,6 @@
 
 import math
 import random
-import signal
 import warnings
 from itertools import combinations, permutations
 
@@ -10,26 +9,19 @@ import numpy as np
 
 from kmeans.cluster import Cluster
 from kmeans.gene import Gene
+from tests.course.rules import cpu_limit
 
 TRIES = 150
 
 
 def obeys_the_text(name, function):
-    def time_out(*_):
-        raise TimeoutError
-
-    previous = signal.signal(signal.SIGVTALRM, time_out)
-    signal.setitimer(signal.ITIMER_VIRTUAL, 10)
     try:
-        with warnings.catch_warnings():
+        with cpu_limit(10), warnings.catch_warnings():
             warnings.simplefilter("ignore")
             for seed in range(TRIES):
                 globals()[name](function, random.Random(seed))
     except Exception:
         return False
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.signal(signal.SIGVTALRM, previous)
     return True
 
 

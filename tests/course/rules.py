@@ -7,7 +7,7 @@ import re
 import signal
 import tempfile
 from collections import Counter
-from contextlib import redirect_stdout
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from unittest import mock
 
@@ -19,25 +19,30 @@ from kmeans.gene import Gene
 from tests import oracle
 
 
-def obeys_the_rules(task, source):
-    """Whether this TODO is right in `source`, a student's file."""
-
+@contextmanager
+def cpu_limit(seconds):
     def time_out(*_):
         raise TimeoutError
 
-    source = re.sub(r"provided\.(todo|support)", r"course.kit.\1", source)
     previous = signal.signal(signal.SIGVTALRM, time_out)
-    signal.setitimer(signal.ITIMER_VIRTUAL, 4)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
     try:
-        exec(source, theirs := {"__name__": "student"})
-        with np.errstate(all="ignore"):
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, previous)
+
+
+def obeys_the_rules(task, source):
+    """Whether this TODO is right in `source`, a student's file."""
+    source = re.sub(r"provided\.(todo|support)", r"course.kit.\1", source)
+    try:
+        with cpu_limit(4), np.errstate(all="ignore"):
+            exec(source, theirs := {"__name__": "student"})
             for seed in range(1 if task in ("random-start", "main") else 25):
                 globals()[task.replace("-", "_")](theirs, random.Random(seed))
     except Exception:
         return False
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.signal(signal.SIGVTALRM, previous)
     return True
 
 

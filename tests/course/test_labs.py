@@ -179,6 +179,7 @@ def test_no_folder_vanishes_behind_another_that_is_signed_alike(lab_kit, tmp_pat
     grade_class(work, tmp_path / "a")
     totals = {login: row["total"] for login, row in rows_of(tmp_path / "a").items()}
     assert totals == {"student1": "155", "other-labs": "150"}
+    assert "has the same code" not in (tmp_path / "a" / "summary.txt").read_text()
     shutil.rmtree(work / "other-labs")
     shutil.copytree(work / "student1", work / "twin")
     grade_class(work, tmp_path / "b")

@@ -71,6 +71,13 @@ def test_a_finished_lab_runs_in_colab_and_checks_itself(lab_kit, tmp_path, lab):
     assert shown.last == "As it is saved, this notebook is ready to hand in.\n"
 
 
+def test_a_lab_that_lacks_only_its_answer_is_not_called_ready(lab_kit, tmp_path):
+    work = done(lab_kit, tmp_path / "work", LAB_ARRAYS, ARRAYS, ".ipynb", answer="")
+    last = in_colab(work, "lab_explore.ipynb").last
+    assert last.startswith("As it is saved, this lab is not ready")
+    assert re.findall(r"(?m)^- (.*)", last) == ["In this notebook: no answer below the question."]
+
+
 @pytest.mark.parametrize("upload", ["{}", "1 / 0", "{'assignment.ipynb': b''}"])
 def test_an_upload_of_no_kit_gets_one_line(small_kit, tmp_path, upload):
     shown = in_colab(shutil.copytree(small_kit, tmp_path / "work"), "assignment.ipynb", upload)

@@ -85,6 +85,10 @@ def _arguments(given: Sequence[Any]) -> str:
     return ", ".join(_shortened(as_python(each)) for each in given)
 
 
+def _call(todo: LabTodo, case: Json) -> str:
+    return f"{todo.function}({_arguments(case['given'])})"
+
+
 def _sizes(value: Any) -> Any:
     """How many items each list, set and Cluster in an encoded value has, in whatever order."""
     if isinstance(value, dict):
@@ -98,10 +102,9 @@ def _fault(todo: LabTodo, case: Json, reply: Json) -> Fault | None:
     if "value" not in reply:
         mistake, detail = stop_fault(reply)
         return Fault(_IN_A_LAB.get(mistake, mistake), detail)
-    call = f"{todo.function}({_arguments(case['given'])})"
     if not is_alike(reply["value"], case["expected"]):
         lines = [
-            f"For {call}",
+            f"For {_call(todo, case)}",
             f"expected: {_shortened(as_python(case['expected']))}",
             f"yours:    {_shortened(as_python(reply['value']))}",
         ]
@@ -111,7 +114,7 @@ def _fault(todo: LabTodo, case: Json, reply: Json) -> Fault | None:
     if _sizes(reply["left"]) == _sizes(case["given"]) and is_alike(reply["again"], reply["value"]):
         return None  # a harmless change, such as sorting
     left = _arguments(reply["left"])
-    return Fault("changes-its-arguments", f"After {call}\nits arguments are: {left}")
+    return Fault("changes-its-arguments", f"After {_call(todo, case)}\nits arguments are: {left}")
 
 
 def _todos_used(reply: Json) -> frozenset[str]:

@@ -18,8 +18,9 @@ from .tasks import Json
 from .values import decode, encode
 
 CALL_SECONDS = 3  # of CPU time
-# What a cell sets outside any block. A pattern, since the cell may have a syntax error.
-_SETS = re.compile(r"(?m)^(?:def +(\w+)|(\w+) *=|(?:from \S+ )?import (?:\S+ as )?(\w+))")
+# The functions, variables and imports that a cell sets outside any block. A pattern, since the cell
+# may have a syntax error.
+SETS = re.compile(r"(?m)^(?:def +(\w+)|(\w+) *=|(?:from \S+ )?import (?:\S+ as )?(\w+))")
 
 Calls = set[tuple[str, str]]
 
@@ -46,7 +47,7 @@ class FailedCells:
             self.add(result.info.raw_cell, result.error_before_exec or result.error_in_exec)
 
     def add(self, cell: str, error: BaseException) -> None:
-        for function, *others in _SETS.findall(cell):
+        for function, *others in SETS.findall(cell):
             name = function or "".join(others)
             value = self._namespace.get(name)
             if value is None or (function and value is self._before.get(name)):

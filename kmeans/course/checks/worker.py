@@ -23,14 +23,14 @@ from PIL import JpegImagePlugin  # noqa: F401 (imported once, before forking)
 
 from . import loading, probes
 from .packages import guarded_import
-from .stops import why_stopped
+from .stops import TICK, why_stopped
 from .streams import Keyboard, Screen
 from .tasks import TASKS, Json
 
 MAX_MEMORY = 2 << 30
 MAX_FILE_BYTES = 64 << 20
 MAX_IMPORT_SECONDS = 30
-TICK, MAX_IDLE_TICKS = 0.05, 200
+MAX_IDLE_TICKS = 200
 
 
 class Worker:

@@ -56,16 +56,18 @@ def check_kit(root: Path, only: str = "", notebooks: Mapping[str, str] = {}) -> 
     labs = {name: todos for name, todos in labs.items() if any(t.id in wanted for t in todos)}
     needed = {name for todo in wanted if todo in TASKS for name in (todo, *TASKS[todo].needs)}
     with closing(Sandbox()) as sandbox:
-        result = _check_classes(sandbox, root, kit, needed.union(_FOR_LABS if labs else ()), only)
+        result = _check_classes(
+            sandbox, root, kit, needed.union(_FOR_LABS if labs else ()), not only
+        )
         if labs:
             _check_labs(sandbox, root, kit, labs, notebooks, result)
-    return result._replace(findings={name: result.findings[name] for name in wanted})
+    return result._replace(findings={name: result.findings[name] for name in wanted}, only=only)
 
 
 def check_classes(root: Path) -> PublicResult:
     """Every TODO of the assignment itself."""
     with closing(Sandbox()) as sandbox:
-        return _check_classes(sandbox, root, recorded(root), set(TASKS), "the classes")
+        return _check_classes(sandbox, root, recorded(root), set(TASKS), with_effect=False)
 
 
 def check_now(
@@ -114,15 +116,15 @@ def _wanted(only: str, todos: list[str], labs: Mapping[str, list[LabTodo]]) -> l
 
 
 def _check_classes(
-    sandbox: Sandbox, root: Path, kit: Json, needed: set[str], only: str
+    sandbox: Sandbox, root: Path, kit: Json, needed: set[str], with_effect: bool
 ) -> PublicResult:
-    result = PublicResult({}, "", {}, {}, {}, [], only)
+    result = PublicResult({}, "", {}, {}, {}, [])
     with sandbox.running(root, kit["packages"]):
         for task in TASKS.values():
             if task.id in needed:
                 _check(sandbox, root, task, kit["cases"][task.id], result)
         findings = list(result.findings.values())
-        effect = "" if only else effect_on_a_run(sandbox, findings, kit["cases"]["loop"])
+        effect = effect_on_a_run(sandbox, findings, kit["cases"]["loop"]) if with_effect else ""
     return result._replace(effect=effect)
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import sys
 import traceback
 from contextlib import suppress
@@ -24,8 +23,6 @@ from kmeans.course.kit.examples import ROOT, recorded
 from kmeans.course.kit.progress import next_finding, next_step
 from kmeans.course.kit.todo import NotStarted
 from kmeans.provided.errors import InputError
-
-_SETS = re.compile(r"(?m)^(?:def +(?=\w)|(?=\w+ *=))(\w+)")  # outside any block
 
 
 class Session:
@@ -110,7 +107,8 @@ class Session:
     def _note_unfinished(self, result: Any) -> None:
         if result is None:
             return
-        names = set(_SETS.findall(result.info.raw_cell))
+        found = lab_calls.SETS.findall(result.info.raw_cell)
+        names = {function or variable for function, variable, imported in found if not imported}
         if result.error_in_exec and self._is_unfinished(result.error_in_exec):
             self._unfinished |= names
         else:
