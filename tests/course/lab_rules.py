@@ -148,7 +148,7 @@ def frequency_matrix(function, draw):
 
 def matrices(draw):
     rng = np.random.default_rng(draw.randrange(10**6))
-    total = draw.choice([1, 4, 50])
+    total = draw.choice([1, 4, 37, 50])
     return rng.multinomial(total, [0.25] * 4, (2, draw.randint(1, 12))) / total
 
 

@@ -122,6 +122,18 @@ REMOVES = """
             genes.remove(gene)
     return genes
     """
+BY_NAMES = """
+    m = ((np.array(p) + q) / 2).tolist()
+    return (kl_divergence(p, m, tiny=1e-8) + kl_divergence(one=q, two=m)) / 2
+    """
+IN_A_MODULE = """
+import numpy as np
+def kl_divergence(p, q):
+    return 0
+def js_divergence(p, q):
+    m = ((np.array(p) + q) / 2).tolist()
+    return (kl_divergence(p, m) + kl_divergence(q, m)) / 2
+"""
 BY_SCIPY = "return np.nan_to_num(stats.zscore(values, ddof=1))"
 
 
@@ -235,6 +247,25 @@ WAYS = {
     ),
     "renamed, though another calls it": motifs(
         change(KL, KL, "def kl"), wrong=("kl-divergence",), blocked=("js-divergence",)
+    ),
+    "a trial of a crashing function above the next": motifs(
+        body("kl_divergence", "return math.log(0)"),
+        around("def js_divergence", before="print(kl_divergence([[1, 0]], [[0, 1]]))"),
+        wrong=("kl-divergence",),
+        blocked=("js-divergence",),
+    ),
+    "a wrong function, called by names of its own": motifs(
+        below(KL, "def kl_divergence(one, two, tiny=1e-8):\n    return 0"),
+        body("js_divergence", BY_NAMES),
+        wrong=("kl-divergence",),
+        blocked=("js-divergence",),
+    ),
+    "a wrong function and its caller in a module": motifs(
+        above(KL, f"%%writefile info.py\n{IN_A_MODULE}"),
+        above(_check("kl-divergence"), "from info import kl_divergence"),
+        above(_check("js-divergence"), "from info import js_divergence"),
+        wrong=("kl-divergence",),
+        blocked=("js-divergence",),
     ),
     "a syntax error below a right version": explore(
         below(Z, "def z_scores(values:\n    return"), wrong=("z-scores",)

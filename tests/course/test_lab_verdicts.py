@@ -1,6 +1,7 @@
 """A lab's mark is what its student saw, however the lab was written."""
 
 import re
+import textwrap
 
 import jupytext
 import nbformat
@@ -125,11 +126,35 @@ def test_a_long_argument_does_not_hide_the_next(lab_kit, tmp_path):
     assert re.search(r"For changing_genes\(.*\.\.\., [\d.]+\)", told(lab_kit, tmp_path, way))
 
 
-@pytest.mark.parametrize("line", [r"os.chdir(r'C:\Users\s1\kit')", "open('mine.mplstyle')"])
+@pytest.mark.parametrize(
+    "line",
+    [r"os.chdir(r'C:\Users\s1\kit')", "open('mine.mplstyle')", "x = open('mine.txt')\nprint(x)"],
+)
 def test_a_file_that_only_the_student_has_costs_nothing(lab_kit, lost, tmp_path, line):
     way = ways.explore(ways.around("import math", before=f"import os\n{line}"))
     work = written(lab_kit, tmp_path / "work", way).parent
     assert (check_kit(work, "explore").all_passed, lost_in("explore", lost, work)) == (True, [])
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "assert kl_divergence([[1, 0]], [[0, 1]]) > 0",
+        "def kl_divergence(p, q): raise NotStarted('kl-divergence')\nkl_divergence([[1]], [[1]])",
+    ],
+)
+def test_a_trial_of_a_failing_todo_does_not_cost_the_next(lab_kit, lost, tmp_path, above):
+    way = ways.motifs(
+        ways.body("kl_divergence", "return 0"), ways.around("def js_divergence", before=above)
+    )
+    work = written(lab_kit, tmp_path / "work", way).parent
+    assert lost_in("motifs", lost, work) == ["kl-divergence"]
+
+
+def test_a_silhouette_must_look_at_every_cluster(lab_kit, lost, tmp_path):
+    code = "clusters = clusters[:5]" + textwrap.dedent(LAB_LOOPS["silhouette"])
+    work = done(lab_kit, tmp_path / "work", LAB_LOOPS | {"silhouette": code})
+    assert (lost(work), check_kit(work, "silhouette").all_passed) == (["silhouette"], False)
 
 
 def test_a_scripts_lines_keep_their_numbers(lab_kit, tmp_path):

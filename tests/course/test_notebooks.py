@@ -73,6 +73,8 @@ def test_a_finished_lab_runs_in_colab_and_checks_itself(lab_kit, tmp_path, lab):
 
 def test_a_lab_that_lacks_only_its_answer_is_not_called_ready(lab_kit, tmp_path):
     work = done(lab_kit, tmp_path / "work", LAB_ARRAYS, ARRAYS, ".ipynb", answer="")
+    with open(work / "lab_explore.py", "a") as file:
+        file.write("# An answer in a file that is not handed in with the notebook.\n")
     last = in_colab(work, "lab_explore.ipynb").last
     assert last.startswith("As it is saved, this lab is not ready")
     assert re.findall(r"(?m)^- (.*)", last) == ["In this notebook: no answer below the question."]

@@ -122,7 +122,7 @@ def _todos_used(reply: Json) -> frozenset[str]:
     for module, function in reply.get("called", ()):
         file = f"{module.removeprefix('kmeans.')}.py"
         used |= {t.id for t in TASKS.values() if t.file == file and function in t.methods}
-        if module == "__main__" or module.startswith("lab_"):
+        if module == "__main__":
             used.add(todo_id(function))
     return frozenset(used)
 

@@ -5,12 +5,13 @@ from __future__ import annotations
 import builtins
 import re
 import sys
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from types import FrameType
 from typing import Any
 
-from .loading import line_name
+from .loading import is_students, line_name
 from .rounds import Interrupted, replaced
 from .stops import time_limit, why_stopped
 from .streams import Screen
@@ -72,6 +73,7 @@ def call(namespace: Json, failed: FailedCells, function: str, arguments: list[An
     screen.clear(CALL_SECONDS)
     called: Calls = set()
     if error := failed.error_for(function):
+        called.update(_call_in(frame) for frame, _ in traceback.walk_tb(error.__traceback__))
         reply = _explained(error, function) | {"is_from_a_cell": True}
     elif function not in namespace:
         reply = {"is_missing": True}
@@ -118,7 +120,7 @@ def _noting_calls(called: Calls) -> Iterator[None]:
     """Add the module and the name of each function that runs."""
 
     def note(frame: FrameType, event: str, argument: object) -> None:
-        called.add((frame.f_globals.get("__name__", ""), frame.f_code.co_name))
+        called.add(_call_in(frame))
 
     earlier = sys.gettrace()
     sys.settrace(note)
@@ -126,6 +128,13 @@ def _noting_calls(called: Calls) -> Iterator[None]:
         yield
     finally:
         sys.settrace(earlier)
+
+
+def _call_in(frame: FrameType) -> tuple[str, str]:
+    """Its module and function. The student's helpers and other labs count as part of this lab."""
+    module = str(frame.f_globals.get("__name__", ""))
+    is_helper = not module.startswith("kmeans.") and is_students(frame.f_code.co_filename)
+    return "__main__" if is_helper else module, frame.f_code.co_name
 
 
 def _explained(error: BaseException, function: str) -> Json:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import importlib
+import inspect
 import os
 import sys
 from collections import Counter
@@ -56,11 +57,16 @@ class _Compiler(CachingCompiler):
 
 
 class _Shell(InteractiveShell):
+    before_a_statement: Callable[[], object]
+    _lacks_a_file = False
+
     async def run_code(self, code_obj: Any, result: Any = None, *, async_: bool = False) -> bool:
-        """A cell goes on past a missing file or folder, which the student's computer may have."""
+        """Once a file is missed, no error stops a cell: the student's computer may have it."""
+        self.before_a_statement()
         run: Any = super().run_code
         has_failed = await run(code_obj, result, async_=async_)
-        return has_failed and not isinstance(getattr(result, "error_in_exec", None), OSError)
+        self._lacks_a_file |= isinstance(getattr(result, "error_in_exec", None), OSError)
+        return has_failed and not self._lacks_a_file
 
 
 def _new_shell(script: str) -> Any:
@@ -77,6 +83,22 @@ def _new_shell(script: str) -> Any:
         shell.compile.script = script
         shell.user_ns["__file__"] = str(package().parent / script)
     return shell
+
+
+class _StandIn:
+    """Our function, for callers of the student's, which may have other names or more parameters."""
+
+    def __init__(self, ours: Callable[..., Any], theirs: Any) -> None:
+        self._ours, self._theirs = ours, theirs
+
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        signature = inspect.signature(self._ours)
+        try:
+            signature.bind(*arguments, **options)
+        except TypeError:
+            given = inspect.signature(self._theirs).bind(*arguments, **options).args
+            arguments, options = given[: len(signature.parameters)], {}
+        return self._ours(*arguments, **options)
 
 
 class OpenLab:
@@ -103,10 +125,10 @@ class OpenLab:
             module = sys.modules[name] = _solved_module(name, lab["cells"])
             self._stand_ins |= {each: getattr(module, each) for each in lab["functions"]}
         self._replace_run(solved)
+        self._shell.before_a_statement = self._put_in_stand_ins
 
     def run_cell(self, code: str, seconds: float) -> Json:
         self._checks.clear()
-        self._namespace.update(self._stand_ins)
         with tolerating_others(True), time_limit(seconds, lambda: self._calls):
             error = self._shell.run_cell(code, store_history=True).error_in_exec
         pyplot.close("all")
@@ -124,9 +146,17 @@ class OpenLab:
 
     def call(self, function: str, arguments: list[Any]) -> Json:
         self._calls += 1
-        self._namespace.update(self._stand_ins)
+        self._put_in_stand_ins()
         with tolerating_others(False):
             return call(self._namespace, self._failed, function, arguments)
+
+    def _put_in_stand_ins(self) -> None:
+        for name, ours in self._stand_ins.items():
+            theirs = self._namespace.get(name)
+            if not isinstance(theirs, _StandIn):
+                self._namespace[name] = stand_in = _StandIn(ours, theirs)
+                if (home := getattr(theirs, "__globals__", {})).get(name) is theirs:
+                    home[name] = stand_in  # for its callers in a module of the student's
 
     def _replace_run(self, solved: Collection[str]) -> None:
         """`%run` of one of these modules, in either form, gets ours, as an import of it does."""

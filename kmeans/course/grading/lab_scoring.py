@@ -51,9 +51,10 @@ class LabScorer:
             attempts = runner.attempts(self._todos[lab.name], classes, {})
             used = self._other_labs_in(copies[file], lab)
             for todo in self._todos[lab.name]:
-                status, others = attempts[todo.id].finding.status, self._ids - {todo.id}
-                may_be_excused = all_ours or used or not others.isdisjoint(attempts[todo.id].uses)
-                if status in (WRONG, BLOCKED) and may_be_excused:
+                finding, trial, uses = attempts[todo.id]
+                # Without a trial, a cell failed first, and other TODOs may have had a part in that.
+                may_be_excused = all_ours or used or not trial or uses & self._ids - {todo.id}
+                if finding.status in (WRONG, BLOCKED) and may_be_excused:
                     attempts |= runner.attempts([todo], all_ours, self._solved(lab, todo, used))
             return attempts
 

@@ -59,9 +59,10 @@ def check_kit(root: Path, only: str = "", notebooks: Mapping[str, str] = {}) -> 
         result = _check_classes(
             sandbox, root, kit, needed.union(_FOR_LABS if labs else ()), not only
         )
+        result = result._replace(only=only)
         if labs:
             _check_labs(sandbox, root, kit, labs, notebooks, result)
-    return result._replace(findings={name: result.findings[name] for name in wanted}, only=only)
+    return result._replace(findings={name: result.findings[name] for name in wanted})
 
 
 def check_classes(root: Path) -> PublicResult:
@@ -219,7 +220,9 @@ def _check_lab(
     result.findings.update({name: each.finding for name, each in attempts.items()})
     for todo in todos:
         _add_lab_todo(todo, attempts[todo.id], file, result)
-    if blank.question and not any(blank.answer_in(cells).text for cells in copies.values()):
+    # A lab that is checked alone may be handed in alone, as this one file.
+    handed_in = [cells for name, cells in copies.items() if name == file or not result.only]
+    if blank.question and not any(blank.answer_in(cells).text for cells in handed_in):
         result.unanswered.append(file)
 
 

@@ -33,7 +33,7 @@ class Session:
         self._labs = labs_of(self._kit)
         self.open_labs: set[str] = set()
         self._failed = lab_calls.FailedCells(namespace)
-        self._unfinished: set[str] = set()  # what the cells that met a TODO were to set
+        self._unfinished: set[str] = set()  # what cells were to set that we had to stop
         if "get_ipython" not in namespace:
             self._file = Path(namespace.get("__file__", "this script")).name
             sys.excepthook = self._show_in_a_terminal
@@ -109,7 +109,8 @@ class Session:
             return
         found = lab_calls.SETS.findall(result.info.raw_cell)
         names = {function or variable for function, variable, imported in found if not imported}
-        if result.error_in_exec and self._is_unfinished(result.error_in_exec):
+        error = result.error_in_exec
+        if error and (isinstance(error, Interrupted) or self._is_unfinished(error)):
             self._unfinished |= names
         else:
             self._unfinished -= names

@@ -202,6 +202,7 @@ def kl_divergence_inputs(rng):
     yield [[0.0, 0.0, 0.5, 0.5]] * 2, [[0.25] * 4, [0.0, 0.0, 0.5, 0.5]]
     for length in (1, 2, 11):
         yield tuple((rng.multinomial(20, [0.1, 0.2, 0.3, 0.4], (2, length)) / 20).tolist())
+    yield tuple((rng.multinomial(37, [0.01, 0.09, 0.2, 0.7], (2, 3)) / 37).tolist())  # none round
 
 
 js_divergence_inputs = kl_divergence_inputs

@@ -210,6 +210,9 @@ def silhouette_inputs(rng):
     yield a, as_clusters([[a, Gene("twin", [0])], [c, d]])
     yield a, as_clusters([[a, Gene("far", [1e5])], [Gene("farther", [3e5])]])
     yield a, as_clusters([[a, Gene("twin", [0]), b], [c, d]])
+    far = [[Gene(f"f{n}", [20 + n])] for n in range(7)]
+    for place in range(len(far) + 1):  # the nearest cluster, wherever it is among many
+        yield a, as_clusters([[a, b], *far[:place], [c, d], *far[place:]])
     genes = [Gene(f"g{n}", row) for n, row in enumerate(rng.normal(size=(14, 3)).round(2))]
     for gene in genes[::3]:
         yield gene, as_clusters([genes[:3], genes[3:8], genes[8:]])
