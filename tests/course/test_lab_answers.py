@@ -13,6 +13,7 @@ from kmeans.course import grade_class
 from kmeans.course.grading.documents import NO_ANSWER
 from kmeans.course.kit.checking import check_kit
 from tests.course.lab_work import as_colab_exports
+from tests.figures.browsers import chromium
 
 WORDS = "The second row <groups> by shape"
 PLACEHOLDER = "*Replace this line with your answer. In a notebook, double-click it first.*"
@@ -104,3 +105,14 @@ def test_the_kit_sees_the_same_answers(lab_kit, ways, tmp_path, name):
     work, (file, text) = shutil.copytree(lab_kit, tmp_path / "work"), ways[name]
     (work / file).write_text(text)
     assert check_kit(work, "explore").unanswered == ([file] if name.startswith("none") else [])
+
+
+def test_the_marks_of_four_labs_fit_a_narrow_window(lab_kit, tmp_path):
+    (folder := tmp_path / "class" / "s1").mkdir(parents=True)
+    shutil.copy(lab_kit / "lab_explore.py", folder)
+    grade_class(tmp_path / "class", tmp_path / "out", data=lab_kit)
+    with chromium() as browser:
+        page = browser.new_page(viewport={"width": 1000, "height": 650})
+        page.goto((tmp_path / "out" / "answers.html").as_uri())
+        assert page.locator("input[name^=lab-]").count() == 4
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
