@@ -210,3 +210,25 @@ def test_a_metric_under_which_the_clusters_cycle_stops_a_lab(lab_kit, tmp_path, 
     for text in (ran.stderr, shown.last):
         (line,) = text.splitlines()
         assert line.endswith(MISTAKES["cycling"])
+
+
+def test_a_bug_in_a_cell_that_once_stopped_keeps_its_traceback(lab_kit, tmp_path):
+    with kernel_in(fill_in(lab_kit, tmp_path / "work", ARRAYS)) as run:
+        run("from kmeans.provided import jupyter, todo\njupyter.set_up('explore')")
+        run("def z_scores(values): raise todo.NotStarted('z-scores')")
+        assert run("z = z_scores([1])").startswith("Stopped")
+        assert "a cell above did not finish" in run("print(z)")
+        run("def z_scores(values): return 1 / 0")
+        assert "ZeroDivisionError" in run("z = z_scores([1])")
+
+
+def test_a_syntax_error_in_a_class_is_named_without_a_traceback(lab_kit, tmp_path):
+    work = done(
+        lab_kit, tmp_path / "work", LAB_ARRAYS, ARRAYS | {"first-start": "return ["}, ".ipynb"
+    )
+    shown = run_all(work, "lab_cell_cycle.ipynb", "%matplotlib agg", goes_on=True)
+    assert shown.errors == []
+    with kernel_in(work) as run:
+        packed = run("from kmeans.provided import jupyter\njupyter.pack()")
+    (line,) = re.findall("(?m)^- In kmeans/.*", packed)
+    assert re.match(r"- In kmeans/k_means.py: .*syntax error.* line \d+", line)

@@ -96,11 +96,13 @@ def _hand_in(root: Path, result: PublicResult) -> str:
 def all_that_is_missing(root: Path, result: PublicResult) -> list[str]:
     """A line for each; of the whole hand-in, unless one lab was checked alone."""
     unfinished: dict[str, list[str]] = {}
+    broken = {each.unloadable: each for each in result.findings.values() if each.unloadable}
     for each in result.findings.values():
-        if each.status != PASSED:
+        if each.status != PASSED and not each.unloadable:
             todos = unfinished.setdefault(result.files[each.task], [])
             todos.append(f"{each.task} is {status_of(each)}")
-    lines = [f"In {file}: TODO {'; '.join(todos)}." for file, todos in unfinished.items()]
+    lines = [f"In kmeans/{file}: {' '.join(explanation(broken[file]).split())}" for file in broken]
+    lines += [f"In {file}: TODO {'; '.join(todos)}." for file, todos in unfinished.items()]
     if not result.only:
         lines += [f"The results of `{command}` are missing." for command in missing_runs(root)]
         lines += [f"The results of `{command}` are wrong." for command in wrong_runs(root)]

@@ -34,6 +34,7 @@ class Session:
         self.open_labs: set[str] = set()
         self._failed = lab_calls.FailedCells(namespace)
         self._unfinished: set[str] = set()  # what cells were to set that we had to stop
+        self._explained: BaseException | None = None  # the last error that got a plain line
         if "get_ipython" not in namespace:
             self._file = Path(namespace.get("__file__", "this script")).name
             sys.excepthook = self._show_in_a_terminal
@@ -44,6 +45,7 @@ class Session:
         self._file, shell = "this notebook", namespace["get_ipython"]()
         self._failed.follow(shell)
         shell.events.register("pre_run_cell", _before_a_cell)
+        shell.events.register("pre_run_cell", self._forget_unfinished)
         shell.events.register("post_run_cell", self._note_unfinished)
         shell.set_custom_exc((Exception, Interrupted, KeyboardInterrupt), self._show)
 
@@ -67,6 +69,7 @@ class Session:
     ) -> None:
         if line := self._plain_line(error):
             print(line)
+            self._explained = error
             if pyplot := sys.modules.get("matplotlib.pyplot"):
                 pyplot.close("all")  # or Jupyter would show the half-made picture below the line
         else:
@@ -84,7 +87,7 @@ class Session:
         """For all but a bug in the student's own code, where a traceback helps to find it."""
         if isinstance(error, NotStarted):
             return f"Stopped, since this needs more of your code. Next: {self._next(error)}"
-        if self._is_unfinished(error):
+        if self._uses_unfinished(error):
             return "Stopped, since a cell above did not finish. Run that one first."
         if isinstance(error, InputError):
             return f"Stopped: {error}."
@@ -98,22 +101,22 @@ class Session:
             return f"{stopped} {MISTAKES[stop['stopped']]}"
         return ""
 
-    def _is_unfinished(self, error: BaseException) -> bool:
-        """Whether a TODO was met: here, or by an earlier cell whose results this statement uses."""
+    def _uses_unfinished(self, error: BaseException) -> bool:
+        """Whether the statement that failed uses a result of a cell that was stopped."""
         frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__) if is_cell(frame)]
         used = frames[0].f_code.co_names if frames and isinstance(error, Exception) else ()
-        return isinstance(error, NotStarted) or not self._unfinished.isdisjoint(used)
+        is_unset = isinstance(error, NameError) and error.name in self._unfinished
+        return is_unset or not self._unfinished.isdisjoint(used)
+
+    def _forget_unfinished(self, info: Any) -> None:
+        """A cell is not held up by what it sets itself."""
+        self._unfinished -= {"".join(names) for names in lab_calls.SETS.findall(info.raw_cell)}
 
     def _note_unfinished(self, result: Any) -> None:
-        if result is None:
-            return
-        found = lab_calls.SETS.findall(result.info.raw_cell)
-        names = {function or variable for function, variable, imported in found if not imported}
-        error = result.error_in_exec
-        if error and (isinstance(error, Interrupted) or self._is_unfinished(error)):
-            self._unfinished |= names
-        else:
-            self._unfinished -= names
+        if result and result.error_in_exec and result.error_in_exec is self._explained:
+            for function, variable, imported in lab_calls.SETS.findall(result.info.raw_cell):
+                if imported not in self._namespace:
+                    self._unfinished.add(function or variable or imported)
 
     def _next(self, error: NotStarted) -> str:
         """The first thing to do, which need not be the TODO that happened to be met."""
