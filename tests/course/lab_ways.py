@@ -164,6 +164,12 @@ WAYS = {
         around(Z, before="from scaling import *"),
         BY_STDEV,
     ),
+    "a helper in a folder on the path": explore(
+        above(Z, "import os, sys\nos.makedirs('mine', exist_ok=True)\nsys.path.append('mine')"),
+        above(Z, f"%%writefile mine/scaling.py\ndef spread(v): {IMPORT}; return stdev(v)"),
+        around(Z, before="from scaling import spread"),
+        body("z_scores", "return [(v - np.mean(values)) / (spread(values) or 1) for v in values]"),
+    ),
     "%%timeit defines nothing": explore(around(Z, before="%%timeit -n1 -r1"), wrong=("z-scores",)),
     # What the function uses
     "an import in the first cell": explore(around(FIRST, after=IMPORT), BY_STDEV),

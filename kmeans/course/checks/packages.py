@@ -7,6 +7,7 @@ import linecache
 import sys
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
+from importlib.machinery import PathFinder
 from types import ModuleType
 from typing import Any
 
@@ -45,7 +46,10 @@ def tolerating_others(is_tolerated: bool) -> Iterator[None]:
 def _is_allowed(top: str, packages: Collection[str]) -> bool:
     """Of a package outside the standard library. The student's own modules are allowed."""
     own = (path.stem for folder in (package(), package().parent) for path in folder.iterdir())
-    return top in ("kmeans", "numpy", "PIL", *packages) or top in own
+    if top in ("kmeans", "numpy", "PIL", *packages) or top in own:
+        return True
+    found = PathFinder.find_spec(top)  # in a folder that they have put on the path
+    return bool(found and found.origin and is_students(found.origin))
 
 
 def guarded_import(packages: Collection[str], has_labs: bool) -> Any:

@@ -214,5 +214,10 @@ def _libraries() -> list[str]:
         for folder in folders
         if folder.name.endswith("-packages")
         or os.path.isdir(folder / "numpy")
-        or not (os.path.isdir(folder / "kmeans") or folder == Path.cwd())
+        or not (os.path.isdir(folder / "kmeans") or folder == Path.cwd() or _is_in_this_kit(folder))
     ]
+
+
+def _is_in_this_kit(folder: Path) -> bool:
+    """A notebook may put a folder of its kit on the path. The worker must use its own copy."""
+    return os.path.isdir("kmeans/provided") and folder.is_relative_to(Path.cwd())
