@@ -96,8 +96,8 @@ def pearson_distance(function, draw):
 
 
 def labels(draw, count):
-    kinds = draw.choice([1, 2, 3, 50])
-    return [draw.randrange(kinds) for _ in range(count)]
+    kinds, lowest = draw.choice([1, 2, 3, 50]), draw.choice([0, 0, 1000])
+    return [lowest + draw.randrange(kinds) for _ in range(count)]
 
 
 def pairs_of(labelling):

@@ -187,6 +187,7 @@ def cocluster_index_inputs(rng):
     yield [3, 3, 3], [0, 1, 2]
     yield [0, 0, 1], [0, 1, 2]
     yield [1, 1, 11, 11], [11, 11, 1, 1]
+    yield [1000, 1000, 2000, 2000], [3000, 3000, 3000, 4000]  # so that `is` cannot pass for `==`
     for count in (8, 15, 40, 120):
         yield rng.integers(0, 3, count).tolist(), rng.integers(0, 4, count).tolist()
 
@@ -229,6 +230,7 @@ def prediction_strength_inputs(rng):
     yield [0, 0, 0, 1, 1], [1, 1, 1, 2, 3]
     yield [2, 2, 1, 1, 1], [0, 1, 2, 2, 2]
     yield [4, 4, 4, 4], [0, 1, 0, 1]
+    yield [1000, 1000, 1000, 2000, 2000], [3000, 3000, 4000, 4000, 4000]
     for count in (12, 20, 40, 330):
         actual = rng.permutation(count) % 3
         is_lost = rng.random(count) < 0.3
