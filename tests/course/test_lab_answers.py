@@ -116,3 +116,12 @@ def test_the_marks_of_four_labs_fit_a_narrow_window(lab_kit, tmp_path):
         page.goto((tmp_path / "out" / "answers.html").as_uri())
         assert page.locator("input[name^=lab-]").count() == 4
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+@pytest.mark.parametrize("file", FORMS)
+def test_code_alone_is_not_yet_an_answer(lab_kit, tmp_path, file):
+    work = shutil.copytree(lab_kit, tmp_path / "work")
+    notebook = nbformat.read(lab_kit / "lab_explore.ipynb", 4)
+    notebook.cells.append(new_code_cell('jupyter.check("z-scores")'))
+    (work / file).write_text(FORMS[file](notebook))
+    assert check_kit(work, "explore").unanswered == [file]

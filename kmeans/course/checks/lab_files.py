@@ -18,6 +18,7 @@ Copies = dict[str, list[Cell]]  # by file name
 class Answer(NamedTuple):
     text: str  # all that was added after the question
     remarks: str  # the text that was added before it
+    has_words: bool  # whether `text` is more than code
 
 
 class BlankLab(NamedTuple):
@@ -58,8 +59,8 @@ class BlankLab(NamedTuple):
         lines = [(line, cell) for cell in cells for line in f"{cell.shown}\n".split("\n")]
         start = next((n for n, (line, _) in enumerate(lines) if _words(line) in asked), None)
         if start is None:
-            text = (line for line, cell in lines if _is_text(line, cell))
-            return Answer(_without(text, given), "")
+            text = _without((line for line, cell in lines if _is_text(line, cell)), given)
+            return Answer(text, "", bool(text))
         # Comments count only just above the question. The others are about the code.
         near = max((n for n in range(start) if _words(lines[n][0]) in given), default=0)
         before = (
@@ -68,7 +69,9 @@ class BlankLab(NamedTuple):
             if cell.is_markdown or (n > near and _is_text(line, cell))
         )
         after = (line for line, _ in lines[start:])
-        return Answer(_without(after, ending), _without(before, given))
+        words = (line for line, cell in lines[start:] if _is_text(line, cell) or "#" in line)
+        has_words = bool(_without(words, ending))
+        return Answer(_without(after, ending), _without(before, given), has_words)
 
 
 def blank_labs(package: Mapping[str, str]) -> dict[str, BlankLab]:

@@ -130,7 +130,7 @@ def _lab_answers(lab: BlankLab, copies: Copies) -> Iterator[Document]:
     """What each copy adds; or that none adds anything."""
     question = re.sub(r"\A#.*\s*", "", lab.question)  # less its heading
     answers = {file: lab.answer_in(cells) for file, cells in copies.items()}
-    for file, (text, remarks) in answers.items():
+    for file, (text, remarks, _) in answers.items():
         if text or remarks:
             above = f"Added above the question\n---\n{remarks}" if remarks else ""
             shown = "\n\n".join(filter(None, [question, text or NO_ANSWER, above]))

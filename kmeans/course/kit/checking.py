@@ -6,7 +6,7 @@ import ast
 import os
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
@@ -53,15 +53,15 @@ def check_kit(root: Path, only: str = "", notebooks: Mapping[str, str] = {}) -> 
     kit = recorded(root)
     labs = labs_of(kit)
     wanted = _wanted(only, list(kit["cases"]), labs)
-    labs = {name: todos for name, todos in labs.items() if any(t.id in wanted for t in todos)}
+    wanted_labs = _labs_with(wanted, labs)
     needed = {name for todo in wanted if todo in TASKS for name in (todo, *TASKS[todo].needs)}
     with closing(Sandbox()) as sandbox:
         result = _check_classes(
-            sandbox, root, kit, needed.union(_FOR_LABS if labs else ()), not only
+            sandbox, root, kit, needed.union(_FOR_LABS if wanted_labs else ()), not only
         )
         result = result._replace(only=only)
-        if labs:
-            _check_labs(sandbox, root, kit, labs, notebooks, result)
+        if wanted_labs:
+            _check_labs(sandbox, root, kit, wanted_labs, notebooks, result)
     return result._replace(findings={name: result.findings[name] for name in wanted})
 
 
@@ -114,6 +114,10 @@ def _wanted(only: str, todos: list[str], labs: Mapping[str, list[LabTodo]]) -> l
     if name and name not in todos:
         raise InputError(f"there is no TODO {only}; use {', '.join([*todos, *labs])}")
     return [name] if name else todos
+
+
+def _labs_with(names: Collection[str], labs: Mapping[str, list[LabTodo]]) -> list[str]:
+    return [lab for lab, todos in labs.items() if any(todo.id in names for todo in todos)]
 
 
 def _check_classes(
@@ -177,12 +181,12 @@ def _check_labs(
     sandbox: Sandbox,
     root: Path,
     kit: Json,
-    labs: Mapping[str, list[LabTodo]],
+    wanted: list[str],
     notebooks: Mapping[str, str],
     result: PublicResult,
 ) -> None:
     """As the grader does: in a copy of the kit, where the cells can spoil no real file."""
-    blanks = blank_labs(kit["blanks"])
+    labs, blanks = labs_of(kit), blank_labs(kit["blanks"])
     files = {name: notebook_cells(text) for name, text in notebooks.items()} | _saved(root, kit)
     with tempfile.TemporaryDirectory(prefix="kmeans-", ignore_cleanup_errors=True) as scratch:
         for path in own_files(root):
@@ -191,9 +195,21 @@ def _check_labs(
                 Path(scratch, path).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(root / path, Path(scratch, path))
         with sandbox.running(Path(scratch), kit["packages"], has_labs=True):
-            for name, todos in labs.items():
+            tried: dict[str, tuple[str, Mapping[str, LabAttempt]]] = {}
+            waiting = list(wanted)
+            for name in waiting:
                 blank = blanks[kit["labs"][name]["script"]]
-                _check_lab(sandbox, blank, todos, blank.copies_among(files), result)
+                copies = blank.copies_among(files)
+                file, attempts = tried[name] = _try_lab(sandbox, blank, labs[name], copies)
+                result.findings.update({todo: each.finding for todo, each in attempts.items()})
+                if name in wanted and not _is_answered(blank, copies, file if result.only else ""):
+                    result.unanswered.append(file)
+                # A failure may be the fault of a function that was imported from another lab.
+                used = {todo for each in attempts.values() for todo in each.uses}
+                waiting += [lab for lab in _labs_with(used, labs) if lab not in waiting]
+    for name, (file, attempts) in tried.items():
+        for todo in labs[name]:
+            _add_lab_todo(todo, attempts[todo.id], file, result)
 
 
 def _saved(root: Path, kit: Json) -> Copies:
@@ -207,23 +223,22 @@ def _saved(root: Path, kit: Json) -> Copies:
     return files
 
 
-def _check_lab(
-    sandbox: Sandbox, blank: BlankLab, todos: list[LabTodo], copies: Copies, result: PublicResult
-) -> None:
-    if copies:
-        require_lab_packages()
-        runners = {file: LabRunner(sandbox, file, cells, blank) for file, cells in copies.items()}
-        file, attempts = best_copy(list(copies), lambda file: runners[file].attempts(todos, {}, {}))
-    else:
-        file = f"{blank.script} or .ipynb"
+def _try_lab(
+    sandbox: Sandbox, blank: BlankLab, todos: list[LabTodo], copies: Copies
+) -> tuple[str, Mapping[str, LabAttempt]]:
+    """The copy that has come furthest, with its attempts."""
+    if not copies:
         attempts = {todo.id: LabAttempt(Finding(todo.id, NOT_STARTED)) for todo in todos}
-    result.findings.update({name: each.finding for name, each in attempts.items()})
-    for todo in todos:
-        _add_lab_todo(todo, attempts[todo.id], file, result)
-    # A lab that is checked alone may be handed in alone, as this one file.
-    handed_in = [cells for name, cells in copies.items() if name == file or not result.only]
-    if blank.question and not any(blank.answer_in(cells).text for cells in handed_in):
-        result.unanswered.append(file)
+        return f"{blank.script} or .ipynb", attempts
+    require_lab_packages()
+    runners = {file: LabRunner(sandbox, file, cells, blank) for file, cells in copies.items()}
+    return best_copy(list(copies), lambda file: runners[file].attempts(todos, {}, {}))
+
+
+def _is_answered(blank: BlankLab, copies: Copies, only: str) -> bool:
+    """A lab that is checked alone may be handed in alone, as `only` that one file."""
+    handed_in = [cells for file, cells in copies.items() if file == only or not only]
+    return not blank.question or any(blank.answer_in(cells).has_words for cells in handed_in)
 
 
 def _add_lab_todo(todo: LabTodo, attempt: LabAttempt, file: str, result: PublicResult) -> None:
