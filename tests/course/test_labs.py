@@ -116,6 +116,46 @@ def test_faults_elsewhere_cost_a_lab_nothing(lab_kit, lost, tmp_path):
     assert lost(work) == ["euclidean", "objective", "kl-divergence"]
 
 
+NO_ROOT = {"euclidean": LOOPS["euclidean"].replace("math.sqrt(total)", "total")}
+A_LIST = {
+    "cluster-set": ["self.genes = []", "self.genes.append(gene)"],
+    "cluster-equality": "return isinstance(other, Cluster) and set(self) == set(other)",
+}
+
+
+@pytest.mark.parametrize(
+    ("classes", "edit", "failed"),
+    [
+        (NO_ROOT, (" ** 2", ""), ["euclidean"]),
+        (NO_ROOT, (" ** 2", " * 2"), ["euclidean", "objective"]),
+        (A_LIST, ("in cluster.genes", "in cluster.genes[:]"), ["cluster-set"]),
+    ],
+)
+def test_a_lab_may_be_written_to_fit_a_wrong_class(lab_kit, lost, tmp_path, classes, edit, failed):
+    labs = LAB_LOOPS | {"objective": LAB_LOOPS["objective"].replace(*edit)}
+    work = done(lab_kit, tmp_path / "work", labs, LOOPS | classes)
+    assert lost(work) == failed
+    has_passed = check_kit(work, "objective").all_passed
+    assert has_passed == ("objective" not in failed)
+
+
+def test_labels_that_are_equal_need_not_be_one_object(lab_kit, lost, tmp_path):
+    todos = ["cocluster-index", "prediction-strength"]
+    labs = LAB_LOOPS | {todo: LAB_LOOPS[todo].replace(" == ", " is ") for todo in todos}
+    assert lost(done(lab_kit, tmp_path / "work", labs)) == todos
+
+
+def test_a_lab_that_is_checked_alone_blames_the_lab_that_it_imports(lab_kit, tmp_path):
+    labs = LAB_LOOPS | {
+        "z-scores": LAB_LOOPS["z-scores"].replace(*SLIPS["z-scores"]),
+        "pearson-distance": "    from lab_explore import z_scores" + ways.BY_Z_SCORES,
+    }
+    result = check_kit(done(lab_kit, tmp_path / "work", labs, answer=""), "cell-cycle")
+    assert list(result.findings) == ["objective", "best-run", "pearson-distance"]
+    assert result.findings["pearson-distance"].blockers == ("z-scores",)
+    assert result.unanswered == ["lab_cell_cycle.py"]
+
+
 def test_a_damaged_notebook_is_named(lab_kit, tmp_path):
     work = done(lab_kit, tmp_path / "work", LAB_LOOPS, form=".ipynb")
     (work / "lab_motifs.ipynb").write_text((work / "lab_motifs.ipynb").read_text()[:999])

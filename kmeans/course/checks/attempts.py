@@ -44,6 +44,11 @@ class Trial(NamedTuple):
     detail: str  # of its fault, if it has one
 
 
+def is_wrong_but_runs(finding: Finding) -> bool:
+    """Whether it is worth running again, beside other code."""
+    return finding.status == WRONG and not finding.unloadable and finding.mistake not in OVER_LIMIT
+
+
 def load(sandbox: Sandbox, file: str, stand_ins: Json, strict: bool = False) -> Json:
     files = {name: stand_ins.get(name) for name in files_up_to(file)}
     return sandbox.ask("load", {"files": files, "strict": strict}, LOAD_SECONDS)

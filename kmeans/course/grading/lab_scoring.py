@@ -4,18 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
+from kmeans.course.checks.attempts import is_wrong_but_runs
 from kmeans.course.checks.cells import Cell
 from kmeans.course.checks.lab_attempts import LabAttempt, LabTodo, best_copy
 from kmeans.course.checks.lab_files import Copies, blank_labs
 from kmeans.course.checks.lab_runs import Attempts, LabRunner
 from kmeans.course.checks.sandbox import Sandbox
-from kmeans.course.checks.tasks import BLOCKED, NOT_STARTED, WRONG, Finding, Json
+from kmeans.course.checks.tasks import BLOCKED, NOT_STARTED, PASSED, WRONG, Finding, Json
 from kmeans.course.grading.submissions import without_copy_number
 from kmeans.course.kit.assignment import Assignment
 from kmeans.course.kit.lab_cases import lab_todos
 from kmeans.course.kit.labs import Lab
 from kmeans.course.kit.notebooks import TaggedCell, format_notebook
+
+
+class Classes(NamedTuple):
+    """The stand-ins for each version of the student's classes that a lab may be tried with."""
+
+    mended: Json  # for the TODOs that failed
+    all_ours: Json  # for all of them, if any failed
+    as_written: Json  # only for those that cannot run
 
 
 class LabScorer:
@@ -28,13 +38,12 @@ class LabScorer:
         self._ids = {todo.id for each in todos for todo in each}
 
     def findings(
-        self, sandbox: Sandbox, work: Mapping[str, Copies], classes: Json, all_ours: Json
+        self, sandbox: Sandbox, work: Mapping[str, Copies], classes: Classes
     ) -> dict[str, Finding]:
-        """`classes` stand in for the classes' failed TODOs; `all_ours` for all, if any failed."""
         findings: dict[str, Finding] = {}
         for lab in self._labs:
             if lab.script in work:
-                attempts = self._best(sandbox, lab, work[lab.script], classes, all_ours)
+                attempts = self._best(sandbox, lab, work[lab.script], classes)
                 findings |= {name: each.finding for name, each in attempts.items()}
             else:
                 detail = f"no work on the lab {lab.name} was found in what was handed in"
@@ -42,20 +51,27 @@ class LabScorer:
         return findings
 
     def _best(
-        self, sandbox: Sandbox, lab: Lab, copies: Copies, classes: Json, all_ours: Json
+        self, sandbox: Sandbox, lab: Lab, copies: Copies, classes: Classes
     ) -> Mapping[str, LabAttempt]:
         """A TODO passes beside the student's own code, or else beside our version of all else."""
+        mended, all_ours, as_written = classes
+        todos = self._todos[lab.name]
 
         def check(file: str) -> Attempts:
             runner = LabRunner(sandbox, file, copies[file], self._blanks[lab.script])
-            attempts = runner.attempts(self._todos[lab.name], classes, {})
+            attempts = runner.attempts(todos, mended, {})
             used = self._other_labs_in(copies[file], lab)
-            for todo in self._todos[lab.name]:
+            for todo in todos:
                 finding, trial, uses = attempts[todo.id]
                 # Without a trial, a cell failed first, and other TODOs may have had a part in that.
                 may_be_excused = all_ours or used or not trial or uses & self._ids - {todo.id}
                 if finding.status in (WRONG, BLOCKED) and may_be_excused:
                     attempts |= runner.attempts([todo], all_ours, self._solved(lab, todo, used))
+            if as_written != mended:  # a TODO may have been written to fit a wrong class
+                failed = [todo for todo in todos if is_wrong_but_runs(attempts[todo.id].finding)]
+                for name, attempt in runner.attempts(failed, as_written, {}).items():
+                    if attempt.finding.status == PASSED:
+                        attempts[name] = attempt
             return attempts
 
         return best_copy(list(copies), check)[1]

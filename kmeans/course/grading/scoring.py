@@ -16,6 +16,7 @@ from kmeans.course.checks.attempts import (
     OVER_LIMIT,
     attempt,
     effect_on_a_run,
+    is_wrong_but_runs,
     printable,
     with_place,
 )
@@ -36,7 +37,7 @@ from kmeans.course.checks.tasks import (
 )
 from kmeans.course.grading.archives import text_of
 from kmeans.course.grading.hand_in import HandInChecker, Part
-from kmeans.course.grading.lab_scoring import LabScorer, labs_by_kit_name
+from kmeans.course.grading.lab_scoring import Classes, LabScorer, labs_by_kit_name
 from kmeans.course.grading.rubric import Rubric, tidy, with_labs
 from kmeans.course.grading.submissions import Submission
 from kmeans.course.grading.syntax import confine_syntax_errors
@@ -201,9 +202,11 @@ class Grader:
         """Beside the student's classes, with our versions of whatever failed in those."""
         failed = [name for name in TASKS if findings[name].status != PASSED]
         unusable = {each.unloadable for each in findings.values()} | (FILES.keys() - work.sources)
-        classes = self._stand_ins(failed, unusable)
-        all_ours = self._stand_ins(TASKS, FILES) if classes else {}
-        return self._labs.findings(sandbox, work.labs, classes, all_ours)
+        cannot_run = [name for name in failed if not is_wrong_but_runs(findings[name])]
+        mended = self._stand_ins(failed, unusable)
+        all_ours = self._stand_ins(TASKS, FILES) if mended else {}
+        classes = Classes(mended, all_ours, self._stand_ins(cannot_run, unusable))
+        return self._labs.findings(sandbox, work.labs, classes)
 
     def _try_tasks(self, sandbox: Sandbox, sources: Collection[str]) -> dict[str, Finding]:
         findings: dict[str, Finding] = {}
@@ -223,12 +226,7 @@ class Grader:
             finding = tried(task, set(TASKS) - {task.id}, files_up_to(task.file)[:-1])
             sandbox.stop()  # it has seen our answers to TODOs that are still to be judged
             for name in task.needs:
-                is_wrong = findings[name].status == WRONG and not findings[name].unloadable
-                if (
-                    finding.status != PASSED
-                    and is_wrong
-                    and findings[name].mistake not in OVER_LIMIT
-                ):
+                if finding.status != PASSED and is_wrong_but_runs(findings[name]):
                     own = tried(task, set(failed) - {name})
                     finding = own if own.status == PASSED else finding
             return finding
