@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 import linecache
+import os
 import sys
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
@@ -52,6 +53,13 @@ def _is_allowed(top: str, packages: Collection[str]) -> bool:
     return bool(found and found.origin and is_students(found.origin))
 
 
+def _anchor_the_path() -> None:
+    """The student runs the classes from the kit's folder, and the checks do so from another."""
+    relative = [each for each in sys.path if isinstance(each, str) and not os.path.isabs(each)]
+    folders = [str(package().parent / each) for each in relative]
+    sys.path += [folder for folder in folders if folder not in sys.path]
+
+
 def guarded_import(packages: Collection[str], has_labs: bool) -> Any:
     """A replacement for `__import__`."""
     real_import = builtins.__import__
@@ -64,6 +72,8 @@ def guarded_import(packages: Collection[str], has_labs: bool) -> Any:
         is_theirs = is_students(path) and top in linecache.getline(path, line)
         is_theirs |= is_cell(frame) and name in frame.f_code.co_names
         is_relative = any(arguments[3:])
+        if is_theirs:
+            _anchor_the_path()
         if not is_theirs or is_relative or _is_allowed(top, allowed):
             return real_import(name, *arguments, **options)
         if top in sys.stdlib_module_names:

@@ -8,7 +8,7 @@ import re
 import sys
 import tempfile
 from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -149,12 +149,11 @@ class Grader:
     def _running(self, submission: Submission, deadline: float | None) -> Iterator[Sandbox]:
         """A sandbox on a fresh kit, with only the student's own modules put in."""
         package = self.assignment.package
-        files = {path: file.read_bytes() for path, file in submission.helpers.items()}
         has_labs = bool(submission.labs)
         # A lab's cells may use all of the kit. The classes need neither its checks nor its data.
         provided = {p: text for p, text in package.items() if has_labs or "/checks/" not in p}
         texts = provided | labs_by_kit_name(submission.labs)
-        files |= {path: text.encode() for path, text in texts.items()}
+        files = {path: text.encode() for path, text in texts.items()}
         if has_labs:
             files |= {f"data/{name}": data for name, data in self.assignment.files.items()}
         for name, source in submission.sources.items():
@@ -171,6 +170,11 @@ class Grader:
             for path, content in files.items():
                 (root / path).parent.mkdir(parents=True, exist_ok=True)
                 (root / path).write_bytes(content)
+            for path, helper in submission.helpers.items():
+                with suppress(OSError, ValueError):  # its name is taken, or impossible here
+                    (root / path).parent.mkdir(parents=True, exist_ok=True)
+                    with open(root / path, "xb") as copy:
+                        copy.write(helper.read_bytes())
             for each in [root, *root.rglob("*")] if self._user else ():
                 each.chmod(0o755)
             if self._user and has_labs and sys.platform != "win32":

@@ -26,7 +26,7 @@ _SOURCE = re.compile(
     r"(?:[ _-]*(?:\(\d+\)|\d+|copy))?(?P<after>[ _-].*?)?\.py(\.py|\.txt)?"
 )
 _CLASS = re.compile(r'"class (Gene|Cluster|KMeans)\b')  # as a line of a notebook's JSON starts
-_NOT_THEIRS = {"provided", "tests", "engine", "numeric", "formats", "analysis", "course", "cli"}
+_OUR_SUBPACKAGES = {"engine", "numeric", "formats", "analysis", "course", "cli"}
 _LIBRARIES = {*sys.stdlib_module_names, "numpy", "PIL"}
 
 
@@ -264,15 +264,22 @@ def _changes_to_the_kit(code: PurePosixPath, files: Files, package: Mapping[str,
 
 
 def _helpers(code: PurePosixPath, files: Files) -> Iterator[tuple[str, Path]]:
-    """Other modules beside or below the code, and those at the top of the project."""
-    for path, file in files.items():
-        if path.suffix != ".py" or not file.path or "provided" in path.parts:
+    """Other modules beside or below the code, and the project's; those least deep first."""
+    for path in sorted(files, key=lambda path: len(path.parts)):
+        if path.suffix != ".py" or not (file := files[path].path) or "provided" in path.parts:
             continue
-        for home, place in ((code, "kmeans/"), (_project(code), "")):
-            if not path.is_relative_to(home):
-                continue
-            parts = path.relative_to(home).with_suffix("").parts
-            reserved = {"__init__", "__main__", *_NOT_THEIRS, *(() if place else _LIBRARIES)}
-            is_module = all(part.isidentifier() and len(part) < 60 for part in parts[:9])
-            if is_module and len(parts) < 9 and parts[0] not in reserved | {"kmeans"}:
-                yield f"{place}{'/'.join(parts)}.py", file.path
+        for home, place in ((code, "kmeans"), (_project(code), "")):
+            if path.is_relative_to(home) and _is_a_helper(path.relative_to(home), bool(place)):
+                yield str(place / path.relative_to(home)), file
+
+
+def _is_a_helper(path: PurePosixPath, is_in_the_package: bool) -> bool:
+    """Any name will do for `%run` or `sys.path`, unless it would hide another module."""
+    top = path.parts[0].removesuffix(".py")
+    if top in ("__init__", "__main__", "kmeans") or path.parts[0] == "tests":
+        return False
+    if re.search(r"[:\\]", str(path)):  # which on Windows could lead out of the kit
+        return False
+    if is_in_the_package:
+        return path.parts[0] not in _OUR_SUBPACKAGES
+    return not (top in _LIBRARIES and path.parts[1:] in ((), ("__init__.py",)))
