@@ -7,6 +7,7 @@ import jupytext
 import nbformat
 import pytest
 
+from kmeans.course import load_rubric, score_submission
 from kmeans.course.checks import lab_runs
 from kmeans.course.kit.checking import check_kit
 from kmeans.course.kit.progress import report
@@ -149,6 +150,28 @@ def test_a_trial_of_a_failing_todo_does_not_cost_the_next(lab_kit, lost, tmp_pat
     )
     work = written(lab_kit, tmp_path / "work", way).parent
     assert lost_in("motifs", lost, work) == ["kl-divergence"]
+
+
+def test_a_todo_is_tried_again_when_one_that_it_calls_is_mended(lab_kit, tmp_path):
+    way = ways.motifs(
+        ways.below(
+            ways.KL, "def kl_divergence(p, q, f=kl_divergence):\n    return f(p, q) * times"
+        ),
+        ways.above(ways.KL, "times = 2"),
+        ways.below('check("js-divergence")', 'times = 1\njupyter.check("kl-divergence")'),
+    )
+    assert check_kit(written(lab_kit, tmp_path / "work", way).parent, "motifs").all_passed
+
+
+@pytest.mark.parametrize("line", ["%run gone.py", "import matplotlib.pyplt"])
+def test_a_cells_error_is_not_taken_for_a_search_for_the_solution(lab_kit, tmp_path, line):
+    work = written(
+        lab_kit, tmp_path / "work", ways.explore(ways.around(ways.Z, before=line))
+    ).parent
+    score, _ = score_submission(work, lab_kit, load_rubric(None))
+    finding = score.findings["z-scores"]
+    assert finding.mistake == "crash"
+    assert line.split()[1] in finding.detail
 
 
 def test_a_silhouette_must_look_at_every_cluster(lab_kit, lost, tmp_path):

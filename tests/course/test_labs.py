@@ -6,7 +6,9 @@ import re
 import shutil
 import subprocess
 import sys
+import textwrap
 import zipfile
+from pathlib import Path
 
 import jupytext
 import nbformat
@@ -25,6 +27,7 @@ from kmeans.course.kit.assignment import with_solved_labs
 from kmeans.course.kit.checking import check_kit
 from kmeans.course.kit.lab_cases import lab_todos
 from kmeans.course.kit.labs import SHIPPED
+from kmeans.course.kit.progress import report
 from tests.conftest import ROOT
 from tests.course import lab_ways as ways
 from tests.course.lab_mutants import SOLVED, functions_of
@@ -142,7 +145,61 @@ def test_a_lab_may_be_written_to_fit_a_wrong_class(lab_kit, lost, tmp_path, clas
 def test_labels_that_are_equal_need_not_be_one_object(lab_kit, lost, tmp_path):
     todos = ["cocluster-index", "prediction-strength"]
     labs = LAB_LOOPS | {todo: LAB_LOOPS[todo].replace(" == ", " is ") for todo in todos}
-    assert lost(done(lab_kit, tmp_path / "work", labs)) == todos
+    work = done(lab_kit, tmp_path / "work", labs)
+    assert lost(work) == todos
+    example = check_kit(work, "cocluster-index").examples["cocluster-index"]
+    code = f"from lab_under_test import cocluster_index\n{example}"
+    (work / "lab_under_test.py").write_text(
+        "def cocluster_index(a, b):\n    return a[0] == a[1], a[0] is a[1]"
+    )
+    pasted = subprocess.run([sys.executable, "-c", code], cwd=work, capture_output=True, text=True)
+    assert pasted.stdout == "(True, False)\n"
+
+
+def on_the_path(folder):
+    return f"import sys\nsys.path.append({folder!r})\nfrom mine import add"
+
+
+@pytest.mark.parametrize(
+    ("file", "code"),
+    [
+        ("my helpers/mine.py", on_the_path("my helpers")),
+        ("v1.2-é/mine.py", on_the_path("v1.2-é")),
+        ("code/mine.py", on_the_path("code")),
+        ("analysis.py", "from analysis import add"),
+        ("kmeans/numeric.py", "from kmeans.numeric import add"),
+        ("my-helpers.py", "# %%\n%run my-helpers.py"),
+    ],
+)
+def test_a_helper_may_have_any_name(lab_kit, lost, tmp_path, file, code):
+    uses_add = "assert add(1, 2) == 3\n"
+    labs = LAB_LOOPS | {"z-scores": uses_add + textwrap.dedent(LAB_LOOPS["z-scores"])}
+    in_a_class = "%run" not in code
+    classes = LOOPS | {"euclidean": uses_add * in_a_class + textwrap.dedent(LOOPS["euclidean"])}
+    work = done(lab_kit, tmp_path / "work", labs, classes)
+    (work / file).parent.mkdir(exist_ok=True)
+    (work / file).write_text("def add(a, b):\n    return a + b\n")
+    for user in ["lab_explore.py", *["kmeans/gene.py"] * in_a_class]:
+        text = (work / user).read_text()
+        (work / user).write_text(text.replace("import math\n", f"import math\n{code}\n", 1))
+    assert (lost(work), check_kit(work).all_passed) == ([], True)
+
+
+def test_a_helper_that_cannot_be_saved_is_left_out(lab_kit, lost, tmp_path):
+    work = done(lab_kit, tmp_path / "work", LAB_LOOPS)
+    archive = shutil.make_archive(tmp_path / "work", "zip", work)
+    with zipfile.ZipFile(archive, "a") as packed:
+        for name in ("kmeans/gene.py/x.py", f"{'x' * 300}.py", "C:/x.py"):
+            packed.writestr(name, "")
+    assert lost(Path(archive)) == []
+
+
+def test_an_import_of_an_unwritten_script_is_not_blamed_on_its_notebook(lab_kit, tmp_path):
+    pearson = {"pearson-distance": "    from lab_explore import z_scores" + ways.BY_Z_SCORES}
+    work = done(lab_kit, tmp_path / "work", LAB_LOOPS | pearson, form=".ipynb")
+    text = " ".join(report(work, check_kit(work)).split())
+    assert "lab_cell_cycle.ipynb blocked (unwritten copy)" in text
+    assert re.search(r"Next: fix what TODO pearson-distance uses.*At lab_explore.py, line", text)
 
 
 def test_a_lab_that_is_checked_alone_blames_the_lab_that_it_imports(lab_kit, tmp_path):

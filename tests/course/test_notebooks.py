@@ -222,6 +222,23 @@ def test_a_bug_in_a_cell_that_once_stopped_keeps_its_traceback(lab_kit, tmp_path
         assert "ZeroDivisionError" in run("z = z_scores([1])")
 
 
+@pytest.mark.parametrize(
+    ("cell", "own_line"),
+    [
+        ("def f(x)\n    return x", "def f(x)"),
+        ("def f(x):\nreturn x", "return x"),
+        ("KMeans('data/toy.pcl').perform_clustering(3, 'euclidean')", "return 1 / 0"),
+        ("jupyter.make_results()", "return 1 / 0"),
+    ],
+)
+def test_a_traceback_has_only_the_students_code(lab_kit, tmp_path, cell, own_line):
+    with kernel_in(fill_in(lab_kit, tmp_path / "work", ARRAYS | {"assign": "return 1 / 0"})) as run:
+        run(f"{SET_UP}\nfrom kmeans import KMeans")
+        shown = re.sub(r"\x1b\[[\d;]*m", "", run(cell))
+    assert own_line in shown
+    assert re.findall(r"provided/\S+|IPython/\S+", shown) == []
+
+
 def test_a_syntax_error_in_a_class_is_named_without_a_traceback(lab_kit, tmp_path):
     work = done(
         lab_kit, tmp_path / "work", LAB_ARRAYS, ARRAYS | {"first-start": "return ["}, ".ipynb"

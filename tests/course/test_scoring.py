@@ -84,7 +84,12 @@ def test_a_mistake_is_named_and_costs_only_its_own_task(scored, mistake, task, c
 
 def test_the_catalogue_has_every_mistake_that_can_be_named():
     tested_singly = {"waits", "memory", "outside-solution", "out-of-time", "leftover-code"}
-    tested_singly |= {"no-function", "centroid-of-nothing", "changes-its-arguments"}
+    tested_singly |= {
+        "no-function",
+        "centroid-of-nothing",
+        "changes-its-arguments",
+        "unwritten-copy",
+    }
     listed = {each[0] for each in MISTAKES + UNUSUAL} - {""}
     assert listed | set(MISBEHAVIOURS) | tested_singly == set(NAMED) > MINOR
 

@@ -140,7 +140,8 @@ def attempt_lab(call: Callable[[str, list[Any]], Json], todo: LabTodo) -> LabAtt
         except (*GARBLED, OverflowError):
             uses, fault = frozenset(), Fault("", "The code's result could not be understood.")
         if "todo" in reply:
-            blocked = Finding(todo.id, BLOCKED, blockers=(str(reply["todo"])[:80],))
+            blocker, place = str(reply["todo"])[:80], f"At {reply.get('where')}"
+            blocked = Finding(todo.id, BLOCKED, detail=place, blockers=(blocker,))
             return LabAttempt(blocked, uses=uses)
         trials.append(Trial(case, str(reply.get("printed", "")), fault.detail if fault else ""))
         if fault:

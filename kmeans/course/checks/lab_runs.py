@@ -114,6 +114,10 @@ class LabRunner:
                 failures[todo.id] = attempt
             if not self._sandbox.is_running:
                 raise _WorkerEnded(attempt.finding.mistake)
+            if todo.id in settled and todo.id in failures:  # mended, and maybe so are its callers
+                for caller in [name for name in failures if todo.id in failures[name].uses]:
+                    if caller in waiting:
+                        try_now(waiting[caller])
 
         for place, cell in enumerate(self._cells):
             if checked >= waiting.keys() and not self._may_check(self._cells[place:], waiting):
@@ -128,7 +132,8 @@ class LabRunner:
             if reply.get("is_endless"):
                 self._seconds = SHORT_CELL_SECONDS
         for todo in [todo for todo in waiting.values() if todo.id not in checked]:
-            try_now(todo)
+            if todo.id in waiting:
+                try_now(todo)
         settled |= {name: failures[name] for name in waiting}
 
     def _may_check(self, cells: Sequence[Cell], todos: dict[str, LabTodo]) -> bool:

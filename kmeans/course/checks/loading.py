@@ -188,13 +188,14 @@ def _in_turn(*initializers: Callable[..., None]) -> Callable[..., None]:
 
 def refuse_other_solutions(folders: Collection[str]) -> None:
     modules, own = {file.removesuffix(".py") for file in FILES}, package()
+    checks = Path(__file__).resolve().parent  # in every kit, and read to show an error or a warning
 
     def audit(event: str, details: tuple[Any, ...]) -> None:
         if event == "open" and isinstance(details[0], str | Path):
             path = Path(details[0]).resolve()
             is_source = path.name.partition(".")[0] in modules and "kmeans" in path.parts[-3:-1]
             is_suspect = is_source or any(map(path.is_relative_to, folders))
-            if is_suspect and not path.is_relative_to(own):
+            if is_suspect and not (path.is_relative_to(own) or path.parent == checks):
                 raise Interrupted("outside-solution")
 
     sys.addaudithook(audit)

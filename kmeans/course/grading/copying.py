@@ -103,7 +103,7 @@ def _evidence(common: set[Trait]) -> str:
     texts: dict[str, list[str]] = {}
     for kind, text in sorted(common):
         texts.setdefault(kind.split()[-1], []).append(text)
-    parts = ["every line of code"] if texts.pop("solution", None) else []
+    parts = ["every line of the assignment's code"] if texts.pop("solution", None) else []
     for kind, each in texts.items():
         example = max(each, key=len).partition("\n")[0][:60]
         parts.append(f"{plural(len(each), kind)} ({example!r})")

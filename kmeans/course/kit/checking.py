@@ -262,6 +262,9 @@ def _blamed(attempt: LabAttempt, findings: dict[str, Finding]) -> Finding:
     failed = [name for name, each in findings.items() if each.status != PASSED and name != own.task]
     if blockers := tuple(name for name in failed if name in used):
         return Finding(own.task, BLOCKED, blockers=_first_causes(blockers, findings))
+    # A lab's TODO that is known, but is no blocker, has passed in another file.
+    if any(name in findings and name not in TASKS for name in own.blockers):
+        return Finding(own.task, BLOCKED, "unwritten-copy", own.detail)
     return own
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,8 @@ ROOT = Path(__file__).resolve().parents[2]  # in the kit, this file is in kmeans
 RECORDED = "tests/recorded.json.gz"
 MAX_TYPED = 160  # letters; a longer value is fetched with `public_case`
 _NEEDS_THE_CHECKS = {"colliding", "rehashed", "count_to"}  # which play tricks on the code
+# Typed in one line, these would be one object, and `is` would pass for `==`.
+_EQUAL_LARGE_NUMBERS = re.compile(r"[\[ ](\d{3,}), \1[,\]]")
 
 _GENES = "genes = [Gene(name, values) for name, values in rows]\n"
 _NAMES = "print([sorted(gene.name for gene in cluster.genes) for cluster in new])"
@@ -70,7 +73,7 @@ def example(todo: str, number: int, given: Json) -> str:
 
 def lab_example(function: str, todo: str, number: int, arguments: list[Any]) -> str:
     typed = as_python(arguments)[1:-1]
-    if len(typed) > 2 * MAX_TYPED:
+    if len(typed) > 2 * MAX_TYPED or _EQUAL_LARGE_NUMBERS.search(typed):
         typed = f"*public_case({todo!r}, {number})"
     return _with_imports(f"print({function}({typed}))")
 

@@ -33,13 +33,15 @@ def next_step(finding: Finding, file: str) -> str:
     """In one line."""
     if finding.unloadable:
         return f"fix kmeans/{finding.unloadable}."
+    if finding.status == BLOCKED and not finding.blockers:
+        return f"fix what TODO {finding.task} uses, in {file}."
     if finding.status == BLOCKED:
         return f"finish TODO {finding.blockers[0]} first, which {finding.task} uses."
     return f"{'fix' if finding.status == WRONG else 'write'} TODO {finding.task}, in {file}."
 
 
 def _details(finding: Finding) -> str:
-    if finding.unloadable or finding.status == WRONG:
+    if finding.unloadable or finding.mistake or finding.status == WRONG:
         return f"\n\n{_indented(explanation(finding))}"
     if finding.status == BLOCKED:
         return ""

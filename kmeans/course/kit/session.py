@@ -73,7 +73,10 @@ class Session:
             if pyplot := sys.modules.get("matplotlib.pyplot"):
                 pyplot.close("all")  # or Jupyter would show the half-made picture below the line
         else:
-            shell.showtraceback((kind, error, trace), running_compiled_code=True)
+            # A cell with a syntax error never ran, and has only IPython's frames.
+            has_run = any(is_cell(frame) for frame, _ in traceback.walk_tb(error.__traceback__))
+            trace = _without_the_kit(error.__traceback__)
+            shell.showtraceback((kind, error, trace), running_compiled_code=has_run)
 
     def _show_in_a_terminal(
         self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
@@ -81,7 +84,7 @@ class Session:
         if line := self._plain_line(error):
             print(line, file=sys.stderr)
         else:
-            traceback.print_exception(error)
+            traceback.print_exception(kind, error, _without_the_kit(trace))
 
     def _plain_line(self, error: BaseException) -> str:
         """For all but a bug in the student's own code, where a traceback helps to find it."""
@@ -139,6 +142,19 @@ class Session:
                 if attempt_lab(self._call, todo).finding.status == NOT_STARTED:
                     return todo.id
         return met
+
+
+def _without_the_kit(trace: TracebackType | None) -> TracebackType | None:
+    """The provided code's frames would only hide the student's own."""
+    entries = []
+    while trace:
+        if not trace.tb_frame.f_globals.get("__name__", "").startswith("kmeans.provided."):
+            entries.append(trace)
+        trace = trace.tb_next
+    shorter = None
+    for each in reversed(entries):
+        shorter = TracebackType(shorter, each.tb_frame, each.tb_lasti, each.tb_lineno)
+    return shorter
 
 
 def _before_a_cell(info: object) -> None:

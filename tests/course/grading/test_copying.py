@@ -45,7 +45,7 @@ def test_independent_solutions_are_not_flagged(grade, handed_in):
 @pytest.mark.parametrize(
     ("solution", "extra", "evidence"),
     [
-        (LOOPS, [], "every line of code"),
+        (LOOPS, [], "every line of the assignment's code"),
         (ARRAYS, COMMENTS, "2 comments ('my roommate says"),
         (ARRAYS, ["banana = zorkTotal = my_wombat = quux = 0"], "4 names ('my_wombat')"),
     ],
