@@ -11,6 +11,7 @@ from kmeans.course import load_rubric, score_submission
 from kmeans.course.checks import lab_runs
 from kmeans.course.kit.checking import check_kit
 from kmeans.course.kit.progress import report
+from kmeans.course.kit.sources import PACKAGE
 from tests.course import lab_ways as ways
 from tests.course.lab_solutions import LAB_LOOPS
 from tests.course.lab_work import LABS, as_colab_exports, done, kernel_in, run_all, verdicts_in
@@ -161,6 +162,9 @@ def test_a_todo_is_tried_again_when_one_that_it_calls_is_mended(lab_kit, tmp_pat
         ways.below('check("js-divergence")', 'times = 1\njupyter.check("kl-divergence")'),
     )
     assert check_kit(written(lab_kit, tmp_path / "work", way).parent, "motifs").all_passed
+    way = ways.motifs(ways.body("js_divergence", "return kl_divergence(p, q)"), *way.edits)
+    findings = check_kit(written(lab_kit, tmp_path / "wrong", way).parent, "motifs").findings
+    assert [todo for todo in findings if findings[todo].status != "passed"] == ["js-divergence"]
 
 
 @pytest.mark.parametrize("line", ["%run gone.py", "import matplotlib.pyplt"])
@@ -172,6 +176,16 @@ def test_a_cells_error_is_not_taken_for_a_search_for_the_solution(lab_kit, tmp_p
     finding = score.findings["z-scores"]
     assert finding.mistake == "crash"
     assert line.split()[1] in finding.detail
+
+
+@pytest.mark.parametrize("file", ["labs/explore.py", "checks/cases/__init__.py"])
+def test_a_lab_may_not_read_what_is_in_no_kit(lab_kit, tmp_path, file):
+    way = ways.explore(ways.body("z_scores", f"open({str(PACKAGE / 'course' / file)!r})"))
+    work = written(lab_kit, tmp_path / "work", way).parent
+    score, _ = score_submission(work, lab_kit, load_rubric(None))
+    assert score.findings["z-scores"].mistake == "outside-solution"
+    checks = {path.name for path in (PACKAGE / "course" / "checks").glob("*.py")}
+    assert checks == {path.name for path in (work / "kmeans/provided/checks").glob("*.py")}
 
 
 def test_a_silhouette_must_look_at_every_cluster(lab_kit, lost, tmp_path):

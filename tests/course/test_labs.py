@@ -1,14 +1,10 @@
-"""Labs, from the kit to the marks."""
+"""Our labs, from the kit to the marks."""
 
 import csv
-import json
 import re
 import shutil
 import subprocess
 import sys
-import textwrap
-import zipfile
-from pathlib import Path
 
 import jupytext
 import nbformat
@@ -18,10 +14,10 @@ from scipy.spatial.distance import correlation
 from scipy.stats import entropy
 from sklearn.metrics import silhouette_samples
 
-from kmeans import Gene, InputError, KMeans, analysis, find_clusters
+from kmeans import Gene, KMeans, analysis, find_clusters
 from kmeans.analysis.validation.agreement import contingency
 from kmeans.analysis.validation.resampling import weakest_cluster
-from kmeans.course import grade_class, load_assignment, load_rubric, score_submission, write_kit
+from kmeans.course import grade_class, load_assignment, load_rubric, score_submission
 from kmeans.course.checks.cells import script_cells
 from kmeans.course.kit.assignment import with_solved_labs
 from kmeans.course.kit.checking import check_kit
@@ -35,9 +31,6 @@ from tests.course.lab_solutions import LAB_ARRAYS, LAB_LOOPS, SLIPS
 from tests.course.lab_work import LABS, done
 from tests.course.solutions import LOOPS
 from tests.generated import overlapping
-
-OWN_LAB = re.search(r"(?s)```py\n(.*?)```", (ROOT / "docs" / "labs.md").read_text())[1]
-RADIUS = "return max(gene.euclidean_distance(cluster.centroid()) for gene in cluster)"
 
 
 def test_the_solved_functions_agree_with_the_library_and_others():
@@ -156,50 +149,15 @@ def test_labels_that_are_equal_need_not_be_one_object(lab_kit, lost, tmp_path):
     assert pasted.stdout == "(True, False)\n"
 
 
-def on_the_path(folder):
-    return f"import sys\nsys.path.append({folder!r})\nfrom mine import add"
-
-
-@pytest.mark.parametrize(
-    ("file", "code"),
-    [
-        ("my helpers/mine.py", on_the_path("my helpers")),
-        ("v1.2-é/mine.py", on_the_path("v1.2-é")),
-        ("code/mine.py", on_the_path("code")),
-        ("analysis.py", "from analysis import add"),
-        ("kmeans/numeric.py", "from kmeans.numeric import add"),
-        ("my-helpers.py", "# %%\n%run my-helpers.py"),
-    ],
-)
-def test_a_helper_may_have_any_name(lab_kit, lost, tmp_path, file, code):
-    uses_add = "assert add(1, 2) == 3\n"
-    labs = LAB_LOOPS | {"z-scores": uses_add + textwrap.dedent(LAB_LOOPS["z-scores"])}
-    in_a_class = "%run" not in code
-    classes = LOOPS | {"euclidean": uses_add * in_a_class + textwrap.dedent(LOOPS["euclidean"])}
-    work = done(lab_kit, tmp_path / "work", labs, classes)
-    (work / file).parent.mkdir(exist_ok=True)
-    (work / file).write_text("def add(a, b):\n    return a + b\n")
-    for user in ["lab_explore.py", *["kmeans/gene.py"] * in_a_class]:
-        text = (work / user).read_text()
-        (work / user).write_text(text.replace("import math\n", f"import math\n{code}\n", 1))
-    assert (lost(work), check_kit(work).all_passed) == ([], True)
-
-
-def test_a_helper_that_cannot_be_saved_is_left_out(lab_kit, lost, tmp_path):
-    work = done(lab_kit, tmp_path / "work", LAB_LOOPS)
-    archive = shutil.make_archive(tmp_path / "work", "zip", work)
-    with zipfile.ZipFile(archive, "a") as packed:
-        for name in ("kmeans/gene.py/x.py", f"{'x' * 300}.py", "C:/x.py"):
-            packed.writestr(name, "")
-    assert lost(Path(archive)) == []
-
-
 def test_an_import_of_an_unwritten_script_is_not_blamed_on_its_notebook(lab_kit, tmp_path):
     pearson = {"pearson-distance": "    from lab_explore import z_scores" + ways.BY_Z_SCORES}
     work = done(lab_kit, tmp_path / "work", LAB_LOOPS | pearson, form=".ipynb")
     text = " ".join(report(work, check_kit(work)).split())
     assert "lab_cell_cycle.ipynb blocked (unwritten copy)" in text
     assert re.search(r"Next: fix what TODO pearson-distance uses.*At lab_explore.py, line", text)
+    shutil.copy(lab_kit / "lab_explore.ipynb", work)  # now it is written nowhere
+    finding = check_kit(work).findings["pearson-distance"]
+    assert (finding.mistake, finding.blockers) == ("", ("changing-genes",))
 
 
 def test_a_lab_that_is_checked_alone_blames_the_lab_that_it_imports(lab_kit, tmp_path):
@@ -281,77 +239,6 @@ def test_no_folder_vanishes_behind_another_that_is_signed_alike(lab_kit, tmp_pat
     shutil.copytree(work / "student1", work / "twin")
     grade_class(work, tmp_path / "b")
     assert "twin has the same code" in (tmp_path / "b" / "summary.txt").read_text()
-
-
-def test_the_manuals_own_lab_is_set_checked_and_graded(small_kit, cli, tmp_path):
-    (tmp_path / "spread.py").write_text(OWN_LAB)
-    assert len(OWN_LAB.splitlines()) <= 32
-    assert cli("starter", "kit", "--data", small_kit, "--lab", "spread.py").status == 0
-    work = done(tmp_path / "kit", tmp_path / "work", {"radius": RADIUS})
-    assert check_kit(work).all_passed
-    ran = subprocess.run([sys.executable, "lab_spread.py"], cwd=work, capture_output=True)
-    assert (ran.returncode, ran.stdout.strip().endswith(b"ready to hand in.")) == (0, True)
-    assert "give its solved file" in cli("check", work).err
-    assert json.loads(cli("check", work, "--json", "--lab", "spread.py").out)["score"] == 105
-
-    assert cli("gradescope", "--data", "kit", "--lab", "spread.py").status == 0
-    zipfile.ZipFile("autograder.zip").extractall(source := tmp_path / "source")
-    line = re.search(r"--data .* --lab \S+", (source / "run_autograder").read_text())[0]
-    options = line.replace("--user nobody", "").replace("$root", str(tmp_path)).replace('"', "")
-    command = [sys.executable, "-m", "kmeans", "check", work, "--gradescope", *options.split()]
-    graded = subprocess.run(command, cwd=source / "grader", capture_output=True, check=True)
-    assert json.loads(graded.stdout)["score"] == 105
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "message"),
-    [
-        (' tags=["todo"]', "", "has no TODO"),
-        (' tags=["inputs"]', "", "in a cell headed"),
-        ("radius_inputs", "inputs", "lacks radius_inputs"),
-        ("radius", "centroid", "another TODO"),
-        ("radius", "total", "column"),
-        ("yield (cluster,)", "yield cluster", "yield a tuple"),
-        ("data/toy.pcl", "data/mine.pcl", "beside the lab"),
-        ("return max", "return return", "line"),
-        ("centroid = cluster.", "radius_inputs\n    centroid = cluster.", "only below it"),
-    ],
-)
-def test_a_faulty_lab_is_refused(small_kit, tmp_path, old, new, message):
-    (tmp_path / "mine.py").write_text(OWN_LAB.replace(old, new))
-    with pytest.raises(InputError, match=message):
-        write_kit(tmp_path / "kit", load_assignment(small_kit), labs=[tmp_path / "mine.py"])
-    assert not list(tmp_path.glob("kit/*"))
-
-
-def own_kit(small_kit, tmp_path, lab):
-    (tmp_path / "spread.py").write_text(lab)
-    write_kit(tmp_path / "kit", load_assignment(small_kit), labs=[tmp_path / "spread.py"])
-    return tmp_path / "kit"
-
-
-def test_a_solved_function_may_use_a_table_that_a_cell_drew(small_kit, tmp_path):
-    drawn = "import matplotlib.pyplot as plt\nSCALE = len(KMeans('data/toy.pcl').genes)\nplt.show()"
-    lab = OWN_LAB.replace("return max", "return SCALE * max")
-    kit = own_kit(small_kit, tmp_path, lab.replace("Gene, KMeans\n", f"Gene, KMeans\n{drawn}\n"))
-    for folder, scale, total in [("a", "SCALE", 105), ("b", "1", 100)]:
-        work = done(kit, tmp_path / folder, {"radius": RADIUS.replace("max", f"{scale} * max")})
-        score, _ = score_submission(work, kit, load_rubric(None), labs=[tmp_path / "spread.py"])
-        assert (score.total, check_kit(work).all_passed) == (total, total == 105)
-
-
-def test_comments_that_look_like_magics_stay_comments(small_kit, tmp_path):
-    comments = "# %%time\n# copy the list\n# why?\ndef radius("
-    kit = own_kit(small_kit, tmp_path, OWN_LAB.replace("def radius(", comments))
-    assert comments in (kit / "lab_spread.py").read_text()
-    assert "return max" not in (kit / "lab_spread.ipynb").read_text()
-
-
-def test_a_lab_whose_solution_changes_its_arguments_lets_students_do_so(small_kit, tmp_path):
-    lab = OWN_LAB.replace("return max(gene", "cluster.add_gene(centroid)\n    return max(gene")
-    code = f"found = {RADIUS.removeprefix('return ')}\ncluster.genes.clear()\nreturn found"
-    work = done(own_kit(small_kit, tmp_path, lab), tmp_path / "work", {"radius": code})
-    assert check_kit(work).all_passed
 
 
 def test_our_labs_cases_do_not_depend_on_the_cells_that_draw(lab_kit, tmp_path):

@@ -72,13 +72,15 @@ def guarded_import(packages: Collection[str], has_labs: bool) -> Any:
         is_theirs = is_students(path) and top in linecache.getline(path, line)
         is_theirs |= is_cell(frame) and name in frame.f_code.co_names
         is_relative = any(arguments[3:])
-        if is_theirs:
-            _anchor_the_path()
-        if not is_theirs or is_relative or _is_allowed(top, allowed):
+        if not is_theirs or is_relative:
             return real_import(name, *arguments, **options)
         if top in sys.stdlib_module_names:
             with suppress(ImportError):  # not every Python has turtle, which editors add unasked
                 return real_import(name, *arguments, **options)
+        if top not in sys.modules:
+            _anchor_the_path()
+        if _is_allowed(top, allowed):
+            return real_import(name, *arguments, **options)
         if linecache.getline(path, line - 1).strip() == "try:":
             raise ModuleNotFoundError(f"No module named {top!r}", name=top)
         if not notes:

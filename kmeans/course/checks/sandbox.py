@@ -220,4 +220,5 @@ def _libraries() -> list[str]:
 
 def _is_in_this_kit(folder: Path) -> bool:
     """A notebook may put a folder of its kit on the path. The worker must use its own copy."""
-    return os.path.isdir("kmeans/provided") and folder.is_relative_to(Path.cwd())
+    _, subpackage, _, root, *_ = Path(__file__).resolve().parents
+    return subpackage.name == "provided" and folder.is_relative_to(root)

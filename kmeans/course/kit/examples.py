@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +17,6 @@ ROOT = Path(__file__).resolve().parents[2]  # in the kit, this file is in kmeans
 RECORDED = "tests/recorded.json.gz"
 MAX_TYPED = 160  # letters; a longer value is fetched with `public_case`
 _NEEDS_THE_CHECKS = {"colliding", "rehashed", "count_to"}  # which play tricks on the code
-# Typed in one line, these would be one object, and `is` would pass for `==`.
-_EQUAL_LARGE_NUMBERS = re.compile(r"[\[ ](\d{3,}), \1[,\]]")
 
 _GENES = "genes = [Gene(name, values) for name, values in rows]\n"
 _NAMES = "print([sorted(gene.name for gene in cluster.genes) for cluster in new])"
@@ -73,9 +70,15 @@ def example(todo: str, number: int, given: Json) -> str:
 
 def lab_example(function: str, todo: str, number: int, arguments: list[Any]) -> str:
     typed = as_python(arguments)[1:-1]
-    if len(typed) > 2 * MAX_TYPED or _EQUAL_LARGE_NUMBERS.search(typed):
+    if len(typed) > 2 * MAX_TYPED or any(map(_has_separate_equals, arguments)):
         typed = f"*public_case({todo!r}, {number})"
     return _with_imports(f"print({function}({typed}))")
+
+
+def _has_separate_equals(argument: Any) -> bool:
+    """Whether equal whole numbers in it are not one object. Typed out, they would be."""
+    numbers = [each for each in argument if type(each) is int] if type(argument) is list else []
+    return len(set(numbers)) < len(set(map(id, numbers)))
 
 
 def _with_imports(code: str) -> str:
