@@ -188,6 +188,33 @@ def test_a_lab_may_not_read_what_is_in_no_kit(lab_kit, tmp_path, file):
     assert checks == {path.name for path in (work / "kmeans/provided/checks").glob("*.py")}
 
 
+@pytest.mark.parametrize("is_changed", [True, False])
+def test_a_later_experiment_is_blamed_and_not_its_caller(lab_kit, lost, tmp_path, is_changed):
+    experiment = ways.above("def js_divergence", "def kl_divergence(p, q):\n    return 0")
+    own_slip = ways.body("js_divergence", "return kl_divergence(p, q)")
+    way = ways.motifs(experiment if is_changed else own_slip)
+    work = written(lab_kit, tmp_path / "work", way).parent
+    finding = check_kit(work, "motifs").findings["js-divergence"]
+    expected = ("blocked", "changed-elsewhere") if is_changed else ("wrong", "")
+    assert (finding.status, finding.mistake) == expected
+    assert lost_in("motifs", lost, work) == ([] if is_changed else ["js-divergence"])
+
+
+def test_a_tiny_number_in_a_divisor_is_fine(lab_kit, lost, tmp_path):
+    labs = LAB_LOOPS | {
+        "z-scores": "return (np.array(values) - np.mean(values)) / (np.std(values, ddof=1) + 1e-9)",
+        "pearson-distance": "x, y = a.values - a.values.mean(), b.values - b.values.mean()\n"
+        "return 1 - x @ y / (math.sqrt((x @ x) * (y @ y)) + 1e-9)",
+    }
+    assert lost(done(lab_kit, tmp_path / "work", labs)) == []
+
+
+def test_a_range_may_not_be_rounded(lab_kit, lost, tmp_path):
+    code = "return [g for g in genes if round(np.ptp(g.values), 3) >= least_range]"
+    work = written(lab_kit, tmp_path / "work", ways.explore(ways.body("changing_genes", code)))
+    assert lost_in("explore", lost, work.parent) == ["changing-genes"]
+
+
 def test_a_silhouette_must_look_at_every_cluster(lab_kit, lost, tmp_path):
     code = "clusters = clusters[:5]" + textwrap.dedent(LAB_LOOPS["silhouette"])
     work = done(lab_kit, tmp_path / "work", LAB_LOOPS | {"silhouette": code})

@@ -227,6 +227,19 @@ def test_a_class_is_graded_marked_and_regraded(lab_kit, tmp_path):
         assert [row["total"] for row in rows_of(out).values()] == ["155", "153", "0"]
 
 
+@pytest.mark.parametrize("ending", [".ipynb.txt", ".ipynb.json", ".py.txt"])
+def test_an_ending_that_a_browser_added_loses_nothing(lab_kit, tmp_path, ending):
+    form = ending.rpartition(".")[0]
+    work = done(lab_kit, tmp_path / "class" / "student1", LAB_LOOPS, form=form)
+    (work / f"lab_explore{form}").rename(work / f"lab_explore{ending}")
+    assert check_kit(work, "explore").all_passed
+    grade_class(work.parent, tmp_path / "out")
+    assert rows_of(tmp_path / "out")["student1"]["total"] == "155"
+    page = (tmp_path / "out" / "answers.html").read_text()
+    assert (page.count("About an hour."), "cell_type" in page) == (4, False)
+    assert f"Open lab_explore{ending}" in page
+
+
 def test_no_folder_vanishes_behind_another_that_is_signed_alike(lab_kit, tmp_path):
     work = tmp_path / "class"
     done(lab_kit, work / "student1", LAB_LOOPS)

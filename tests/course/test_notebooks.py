@@ -78,6 +78,14 @@ def test_a_lab_that_lacks_only_its_answer_is_not_called_ready(lab_kit, tmp_path)
     last = in_colab(work, "lab_explore.ipynb").last
     assert last.startswith("As it is saved, this lab is not ready")
     assert re.findall(r"(?m)^- (.*)", last) == ["In this notebook: no answer below the question."]
+    assert "above its check" not in last
+
+
+def test_a_check_says_how_it_is_to_be_used(lab_kit, tmp_path):
+    with kernel_in(fill_in(lab_kit, tmp_path / "work", ARRAYS)) as run:
+        run(SET_UP)
+        assert run("jupyter.check(len)").startswith("Stopped: give the name of the TODO in quotes")
+        assert run("jupyter.check_saved('explore')").endswith("must be above its check.\n")
 
 
 @pytest.mark.parametrize("upload", ["{}", "1 / 0", "{'assignment.ipynb': b''}"])

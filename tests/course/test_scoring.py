@@ -89,6 +89,7 @@ def test_the_catalogue_has_every_mistake_that_can_be_named():
         "centroid-of-nothing",
         "changes-its-arguments",
         "unwritten-copy",
+        "changed-elsewhere",
     }
     listed = {each[0] for each in MISTAKES + UNUSUAL} - {""}
     assert listed | set(MISBEHAVIOURS) | tested_singly == set(NAMED) > MINOR

@@ -45,9 +45,26 @@ class Cell(NamedTuple):
         return text.strip("\n")
 
 
+def true_name(name: str) -> str:
+    """Without the ending that a browser or an editor adds to a notebook's or a script's own.
+
+    >>> true_name("lab.ipynb.json"), true_name("lab.py.txt"), true_name("lab.txt")
+    ('lab.ipynb', 'lab.py', 'lab.txt')
+    """
+    return re.sub(r"(?i)(\.py|\.ipynb)\.(txt|json)$", r"\1", name)
+
+
+def is_notebook(name: str) -> bool:
+    return true_name(name).lower().endswith(".ipynb")
+
+
+def is_code(name: str) -> bool:
+    return true_name(name).lower().endswith((".py", ".ipynb"))
+
+
 def read_cells(name: str, text: str) -> list[Cell]:
     """Raises ValueError if a file that is named as a notebook is none."""
-    return notebook_cells(text) if name.lower().endswith(".ipynb") else script_cells(text)
+    return notebook_cells(text) if is_notebook(name) else script_cells(text)
 
 
 def notebook_cells(notebook: str) -> list[Cell]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from kmeans.course.checks.cells import Cell, read_cells
+from kmeans.course.checks.cells import Cell, is_code, read_cells, true_name
 
 ANSWER_PROMPT = "**Your answer** goes below. In a `.py` file, start each line with `#`."
 _EMBEDDED_PICTURE = re.compile(r"data:image/[\w+]+;base64,[\w+/=]+")
@@ -49,7 +49,7 @@ class BlankLab(NamedTuple):
         return copies
 
     def _is_named(self, file: str) -> bool:
-        return PurePosixPath(file).stem == PurePosixPath(self.script).stem
+        return PurePosixPath(true_name(file)).stem == PurePosixPath(self.script).stem
 
     def answer_in(self, cells: Sequence[Cell]) -> Answer:
         """If the question was deleted, the answer is all text and comments that were added."""
@@ -84,7 +84,7 @@ def blank_labs(package: Mapping[str, str]) -> dict[str, BlankLab]:
 
 
 def may_be_a_lab(path: PurePosixPath) -> bool:
-    return path.suffix.lower() in (".py", ".ipynb") and "provided" not in path.parts
+    return is_code(path.name) and "provided" not in path.parts
 
 
 def _from_the_question(cells: Sequence[Cell]) -> Sequence[Cell]:

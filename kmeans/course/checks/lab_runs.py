@@ -9,12 +9,12 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from kmeans.course.checks.attempts import OVER_LIMIT, load, stop_fault
-from kmeans.course.checks.cells import Cell
+from kmeans.course.checks.cells import Cell, true_name
 from kmeans.course.checks.lab_attempts import LabAttempt, LabTodo, attempt_lab, todo_id
 from kmeans.course.checks.lab_calls import CALL_SECONDS
 from kmeans.course.checks.lab_files import BlankLab
 from kmeans.course.checks.sandbox import Sandbox
-from kmeans.course.checks.tasks import NOT_STARTED, PASSED, WRONG, Finding, Json
+from kmeans.course.checks.tasks import BLOCKED, NOT_STARTED, PASSED, WRONG, Finding, Json
 from kmeans.provided.errors import InputError
 
 # CPU seconds for a cell; and once one has run out of them, for each of the file's cells.
@@ -50,10 +50,11 @@ class LabRunner:
     """Runs one copy of a lab, in a sandbox that is running the student's kit."""
 
     def __init__(self, sandbox: Sandbox, file: str, cells: Sequence[Cell], blank: BlankLab) -> None:
-        self._sandbox, self._file = sandbox, PurePosixPath(file).name
+        self._sandbox, self._file = sandbox, true_name(PurePosixPath(file).name)
         self._cells, self._unchanged = [cell for cell in cells if cell.is_run], blank.bodies
         self._seconds, self._has_failed_cell = CELL_SECONDS, False
         self._fatal: dict[Cell, str] = {}  # the cells that end the worker, each with its mistake
+        self._passed: dict[str, LabTodo] = {}
 
     def attempts(self, todos: Sequence[LabTodo], classes: Json, solved: Json) -> Attempts:
         """`classes` are the stand-ins that `load` takes, and `solved` those for `OpenLab`."""
@@ -73,7 +74,8 @@ class LabRunner:
             return True
         if attempt.finding.status == PASSED or attempt.finding.mistake in OVER_LIMIT:
             return False
-        return attempt.finding.status == WRONG or self._has_failed_cell
+        is_fault = attempt.finding.status == WRONG or attempt.finding.mistake
+        return bool(is_fault or self._has_failed_cell)
 
     def _run(
         self, todos: Sequence[LabTodo], classes: Json, solved: Json, skipped: set[Cell]
@@ -107,7 +109,7 @@ class LabRunner:
         checked: set[str] = set()
 
         def try_now(todo: LabTodo) -> None:
-            attempt = attempt_lab(self._call, todo)
+            attempt = self._attempt(todo)
             if attempt.finding.status == PASSED or not self._sandbox.is_running:
                 settled[waiting.pop(todo.id).id] = attempt
             elif todo.id not in failures or failures[todo.id].finding.status == NOT_STARTED:
@@ -135,6 +137,21 @@ class LabRunner:
             if todo.id in waiting:
                 try_now(todo)
         settled |= {name: failures[name] for name in waiting}
+
+    def _attempt(self, todo: LabTodo) -> LabAttempt:
+        """A failure is not the TODO's own if it called one that has passed, and now fails."""
+        attempt = attempt_lab(self._call, todo)
+        if attempt.finding.status == PASSED:
+            self._passed[todo.id] = todo
+        for other in (each for each in self._passed.values() if each.id in attempt.uses):
+            if other == todo or not self._sandbox.is_running:
+                continue
+            if attempt_lab(self._call, other).finding.status != PASSED:
+                detail = f"It calls {other.function}."
+                return attempt._replace(
+                    finding=Finding(todo.id, BLOCKED, "changed-elsewhere", detail)
+                )
+        return attempt
 
     def _may_check(self, cells: Sequence[Cell], todos: dict[str, LabTodo]) -> bool:
         """Whether these cells may have another check of one of the TODOs."""

@@ -201,6 +201,8 @@ MISTAKES = {
     "calls-itself": "A function calls itself without end. Inside `__eq__`, comparing the objects "
     "themselves with == does that, and so does hash(self) inside `__hash__`.",
     # Anywhere
+    "changed-elsewhere": "This calls a function that passes at its own check, but fails here. Look "
+    "for a cell between the two that changes it, or changes what it uses.",
     "unwritten-copy": "This meets the `raise` line of a TODO that you have written elsewhere. An "
     "import reads a lab's .py file; to use its notebook, write `%run lab_NAME.ipynb` instead.",
     "returns-nothing": "In this case nothing is returned, which gives None. Every way through the "

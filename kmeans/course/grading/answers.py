@@ -9,6 +9,7 @@ from html import escape
 from pathlib import Path
 from string import Template
 
+from kmeans.course.checks.cells import is_code
 from kmeans.course.checks.identity import TOP_LINES, is_signature_line
 from kmeans.course.grading.attempts import Attempt, History
 from kmeans.course.grading.documents import Document, Heatmaps
@@ -102,7 +103,7 @@ def _document(document: Document, questions: Collection[str]) -> str:
     if document.link:
         return f'<p class="link"><a href="{document.link}" target="_blank">Open {name}</a></p>'
     state = "" if document.is_folded else " open"
-    text = _text(document.text, questions, not document.name.lower().endswith((".py", ".ipynb")))
+    text = _text(document.text, questions, not is_code(document.name))
     return f"<details{state}><summary>{name}</summary>{text}</details>"
 
 

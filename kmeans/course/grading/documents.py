@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from kmeans.course.checks.cells import is_notebook, true_name
 from kmeans.course.checks.identity import is_signature_line
 from kmeans.course.checks.lab_files import BlankLab, Copies, blank_labs
 from kmeans.course.grading.archives import DOCUMENT_SUFFIXES, TEXT_SUFFIXES, text_of
@@ -66,11 +67,11 @@ class Collector:
         started = [file for copies in work.labs.values() for file in copies]
         for path in sorted(work.files, key=lambda path: (not is_readme(path), len(path.parts))):
             is_result = _LISTING.search(path.name) or "provided" in path.parts
-            is_blank = path.name.replace(".ipynb", ".py") in self._labs
+            is_blank = true_name(path.name).replace(".ipynb", ".py") in self._labs
             if not (file := work.files[path].path):
                 continue
             if str(path) in started:  # a script is copied as text, which no click can run
-                suffix = ".txt" if path.suffix.lower() == ".py" else ".ipynb"
+                suffix = ".ipynb" if is_notebook(path.name) else ".txt"
                 link = self._copy(file, "documents", suffix)
                 found["", link] = Document(str(path), link=link)
             elif not (is_result or is_blank):

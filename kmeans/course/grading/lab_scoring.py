@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from kmeans.course.checks.attempts import is_wrong_but_runs
-from kmeans.course.checks.cells import Cell
+from kmeans.course.checks.cells import Cell, true_name
 from kmeans.course.checks.lab_attempts import LabAttempt, LabTodo, best_copy
 from kmeans.course.checks.lab_files import Copies, blank_labs
 from kmeans.course.checks.lab_runs import Attempts, LabRunner
@@ -95,7 +95,7 @@ def labs_by_kit_name(work: Mapping[str, Copies]) -> dict[str, str]:
     files = {}
     for script, copies in work.items():
         for file, cells in reversed(copies.items()):
-            name = without_copy_number(PurePosixPath(file).name)
+            name = without_copy_number(true_name(PurePosixPath(file).name))
             if name == script:
                 files[name] = "\n".join(cell.text for cell in cells)
             elif name == script.replace(".py", ".ipynb"):

@@ -62,6 +62,8 @@ def set_up(lab: str = "") -> None:
 def check(todo: str = "") -> None:
     """Check every TODO; or one alone, with your prints shown. A lab's is tried as it is now."""
     session = _callers_session()
+    if not isinstance(todo, str):
+        raise InputError("give the name of the TODO in quotes, and not the function itself")
     if session and (own := session.own_todo(todo_id(todo))):
         print(report(ROOT, session.check(own)), end="")
     elif session:
@@ -75,6 +77,8 @@ def check_saved(lab: str) -> None:
     result = check_kit(ROOT, lab, _colab_notebook())
     if missing := all_that_is_missing(ROOT, result):
         _print_missing("As it is saved, this lab is not ready to hand in:", missing)
+        if not result.all_passed:
+            print("It is run from the top, so a function and all it uses must be above its check.")
     else:
         file = result.files[next(iter(result.findings))]
         print(f"As it is saved, {file} is ready to hand in.")

@@ -143,6 +143,7 @@ def changing_genes_inputs(rng):
     yield [Gene("z", [1, -2, 0]), Gene("y", [3, 3, 3]), Gene("x", [4, 9, 4])], 1.5
     yield [], 1
     yield [Gene("low", [-5, -6, -5.5]), Gene("near", [0, 1.996, 1]), Gene("far", [9, 7, 8])], 2
+    yield [Gene("nearer", [0, 1.99999]), Gene("enough", [0, 2.00001])], 2
     yield [Gene("b", [2000, 2001]), Gene("a", [-2000, -2001]), Gene("c", [0, 5000])], 1500
     yield [Gene("b", [0, 3]), Gene("a", [0, 3])], 1
     for least_range in (0, 1, 2.5, 4, 50):
