@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gzip
 import math
+import re
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -17,6 +18,7 @@ HUMAN_GENES, YEAST_GENES = 500, 1211
 # Adenocarcinoma, normal lung, small-cell, squamous and carcinoid.
 SAMPLES_BY_TISSUE = {"AD": 22, "NL": 14, "SCLC": 6, "SQ": 14, "COID": 14}
 YEAST_CONDITIONS = 50
+MIN_MEAN_COUNT = 50  # at which counting noise alone is about a seventh of a gene's level
 LARGEST_HAND_IN_K = 7
 GOSEQ = Path("/usr/lib/R/site-library/goseq")  # from Debian's r-bioc-goseq
 LGPL = Path("/usr/share/common-licenses/LGPL-2")
@@ -112,3 +114,21 @@ def representatives(values: Floats) -> list[int]:
         chosen.append(int(np.minimum(distances, nearest).sum(axis=1).argmin()))
         nearest = np.minimum(nearest, distances[chosen[-1]])
     return chosen
+
+
+def androgen(counts: bytes, genes: bytes) -> bytes:
+    """The prostate counts as log2 counts per million, by symbol, for each well measured gene."""
+    symbols = {
+        ensembl_id: line.split("\t")[1]
+        for line in gzip.decompress(genes).decode().splitlines()
+        for ensembl_id in re.findall(r"ENSG\d+", line)
+    }
+    _, *rows = (line.split() for line in gzip.decompress(counts).decode().splitlines())
+    reads = np.array([row[1:] for row in rows], np.float64)
+    logs = np.log2((reads + 0.5) / reads.sum(axis=0) * 1e6)
+    lines = {"gene": [*(f"untreated {n}" for n in range(1, 5)), *(f"androgen {n}" for n in "123")]}
+    for place in np.argsort(-reads.mean(axis=1), kind="stable"):  # a symbol's best measured id
+        if reads[place].mean() >= MIN_MEAN_COUNT and rows[place][0] in symbols:
+            lines.setdefault(symbols[rows[place][0]], [f"{value + 0:.2f}" for value in logs[place]])
+    names = ["gene", *sorted(lines.keys() - {"gene"})]
+    return "".join("\t".join([name, *lines[name]]) + "\n" for name in names).encode()

@@ -12,6 +12,7 @@ from __future__ import annotations
 import argparse
 
 from kmeans.cli import commands, console, inputs, options, saving
+from kmeans.engine.class_edits import edited_files
 from kmeans.engine.find import run_assignment
 from kmeans.engine.runs import Round
 from kmeans.formats.results.clusters import heatmap_notes
@@ -44,6 +45,10 @@ def run(args: argparse.Namespace) -> int:
         outputs.check(f"{stem}.txt")
         data = inputs.load_input(args)
         data.check_k(args.k)
+        if edited := ", ".join(edited_files()):
+            console.say(
+                f"you have edited {edited}, so the course's runs use the classes at any size"
+            )
         settings, watch = options.run_options(args)._asdict(), _trace if args.trace else None
         with console.progress("clustering") as progress:
             result = run_assignment(

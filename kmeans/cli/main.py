@@ -15,6 +15,7 @@ from typing import NoReturn
 
 import kmeans
 from kmeans.cli import commands, console
+from kmeans.engine.class_edits import EditsNotUsedWarning
 from kmeans.formats.outputs import STOP_SIGNALS
 from kmeans.formats.samples import sample_for
 from kmeans.formats.warning import InputWarning
@@ -55,6 +56,8 @@ def main(arguments: Sequence[str]) -> int:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", InputWarning)  # the summary says the same
+            warnings.simplefilter("default", EditsNotUsedWarning)  # which shows it once
+            warnings.showwarning = lambda message, *_, **__: console.say(f"warning: {message}")
             return _dispatch(list(arguments))
     except InputError as error:
         message = str(error)

@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "(default: each .pcl file, at K = 7 for yeast and otherwise 5)",
     )
     names: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
-    parser.add_argument("--give", **names, metavar="TODO", help="leave these TODOs solved")
+    parser.add_argument("--give", **names, metavar="TODO", help="leave these TODOs solved, or all")
     parser.add_argument(
         "--no-hints", dest="hints", action="store_false", help="leave out the TODOs' hints"
     )
@@ -38,7 +38,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--allow", **names, metavar="PACKAGE", help="packages allowed besides NumPy and Pillow"
     )
     parser.add_argument(
-        "--lab", **names, metavar="LAB", help=f"add labs: {', '.join(SHIPPED)}, or your own FILE.py"
+        "--lab",
+        **names,
+        metavar="LAB",
+        help=f"add labs: {', '.join(SHIPPED)}, or a file of your own",
+    )
+    parser.add_argument(
+        "--only-labs", action="store_true", help="ask for the labs alone, as in a later week"
     )
 
 
@@ -50,11 +56,13 @@ def run(args: argparse.Namespace) -> int:
         ks[file] = int(k)
     give, allow = (" ".join(each).replace(",", " ").split() for each in (args.give, args.allow))
     assignment = load_assignment(args.data, ks)
-    warnings = write_kit(saving.folder(args.folder), assignment, give, args.hints, allow, args.lab)
-    if args.data is None:
+    folder = saving.folder(args.folder)
+    warnings = write_kit(folder, assignment, give, args.hints, allow, args.lab, args.only_labs)
+    if args.data is None and not args.only_labs:
         console.say("using our samples, not the course's own files; see --data")
     for note in [*assignment.notes, *(f"warning: {warning}" for warning in warnings)]:
         console.say(note)
-    console.say("runs to hand in: " + ", ".join(each.stem for each in assignment.runs))
+    if not args.only_labs:
+        console.say("runs to hand in: " + ", ".join(each.stem for each in assignment.runs))
     console.say(f"wrote the kit to {args.folder}; students start with its handout.md")
     return 0

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from kmeans.cluster import Cluster
+from kmeans.engine.class_edits import AS_WRITTEN, are_classes_changed, edited_files
 from kmeans.engine.class_rounds import HookedKMeans
 from kmeans.engine.clustering import Clustering
 from kmeans.engine.dataset import Data, Dataset, load_dataset
@@ -26,19 +27,14 @@ from kmeans.provided.arrays import Ints
 from kmeans.provided.errors import plural
 
 _STEPS = ("assign_genes", "starting_centroids", "first_genes", "random_genes")
-_AS_WRITTEN = {
-    (owner, name): member
-    for owner in (Gene, Cluster, KMeans)
-    for name, member in vars(owner).items()
-    if callable(member) or isinstance(member, property)
-}
 
 
 class FastKMeans(KMeans):
     """A KMeans that reads any table, and runs named metrics on the engine.
 
     It runs its parent's loop instead whenever that could give another answer: for a metric that is
-    a function, after a method was overridden or replaced, or after `genes` was edited.
+    a function, after a method was overridden or replaced, or after `genes` or a file of the three
+    classes was edited.
 
     Attributes:
         labels: A cluster from 0 for each input row, or -1 for a gene that was not clustered.
@@ -66,6 +62,8 @@ class FastKMeans(KMeans):
 
     @cached_property
     def _genes_as_read(self) -> list[Gene]:
+        if "k_means.py" in edited_files():  # whose constructor may now choose or change them
+            return KMeans(zip(self.data.names, self.data.values)).genes
         return [self.data.gene(row) for row in range(len(self.data))]
 
     def perform_clustering(
@@ -143,13 +141,9 @@ class FastKMeans(KMeans):
 
     def _is_customized(self) -> bool:
         steps = (getattr(getattr(self, name), "__func__", None) for name in _STEPS)
-        if any(step is not _AS_WRITTEN[KMeans, name] for step, name in zip(steps, _STEPS)):
+        if any(step is not AS_WRITTEN[KMeans, name] for step, name in zip(steps, _STEPS)):
             return True
-        if any(
-            vars(owner).get(name) is not member for (owner, name), member in _AS_WRITTEN.items()
-        ):
-            return True
-        return self._has_edited_genes()
+        return are_classes_changed() or self._has_edited_genes()
 
     def _has_edited_genes(self) -> bool:
         if "genes" not in vars(self):

@@ -6,6 +6,8 @@ import math
 
 import numpy as np
 
+from kmeans.engine.class_edits import are_classes_changed
+from kmeans.engine.class_rounds import HookedKMeans
 from kmeans.engine.clustering import Clustering
 from kmeans.engine.dataset import Data, Dataset, load_dataset
 from kmeans.engine.metrics import get_metric
@@ -117,8 +119,8 @@ def run_assignment(
 ) -> Clustering:
     """Cluster as the main command does: on the three classes where they suit, or on the engine.
 
-    The two give the same result. The arguments are those of `find_clusters`, with the defaults of
-    `command_options`.
+    The two give the same result, unless the classes were changed, and then those run at any size.
+    The arguments are those of `find_clusters`, with the defaults of `command_options`.
     """
     dataset = load_dataset(data, missing, get_metric(metric))
     metric = get_metric(metric).name
@@ -133,14 +135,24 @@ def run_assignment(
     )
     dataset.check_k(k)
     k = int(k)
-    if watch or not suits_the_classes(dataset, k, metric, settings):
-        return find_clusters(
-            dataset, k, metric, **settings._asdict(), watch=watch, progress=progress
-        )
+    if suits_the_classes(dataset, k, metric, settings):
+        return _run_the_classes(dataset, k, metric, settings, watch)
+    return find_clusters(dataset, k, metric, **settings._asdict(), watch=watch, progress=progress)
 
+
+def _run_the_classes(
+    dataset: Dataset, k: int, metric: str, settings: RunOptions, watch: Watch | None
+) -> Clustering:
     kmeans = KMeans(zip(dataset.names, dataset.values))
-    clusters = kmeans.perform_clustering(k, metric, settings.init, settings.seed)
+    if watch:
+        kmeans = HookedKMeans(kmeans, metric, settings, watch)
+        kmeans.run(k)
+    else:
+        kmeans.perform_clustering(k, metric, settings.init, settings.seed)
+    clusters = kmeans.clusters
     label_of = {gene.name: label for label, cluster in enumerate(clusters) for gene in cluster}
+    is_left_out = np.array([name not in label_of for name in dataset.names])  # by changed classes
+    dataset = dataset.without(is_left_out, "are in no cluster")
     kept = {label: each.centroid().values for label, each in enumerate(clusters) if not each}
     return Clustering(
         dataset,
@@ -156,12 +168,13 @@ def run_assignment(
 
 
 def suits_the_classes(data: Dataset, k: int, metric: str, options: RunOptions) -> bool:
-    """Whether this is the assignment itself, and small enough for plain Python."""
+    """Whether this is the assignment itself, and the classes are changed or quick enough for it."""
     genes, conditions = data.values.shape
     rounds = math.sqrt(genes)  # about what tables without clear clusters take
+    is_small = rounds * genes * (k + 2) * (conditions + 50) <= MAX_COST_FOR_CLASSES
     return (
         metric in COURSE_METRICS
         and options.init in ("first", "random")
         and options == RunOptions(options.init, options.seed)
-        and rounds * genes * (k + 2) * (conditions + 50) <= MAX_COST_FOR_CLASSES
+        and (is_small or are_classes_changed())
     )

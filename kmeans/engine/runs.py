@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kmeans.engine.class_edits import warn_of_unused_edits
 from kmeans.engine.kernel_lloyd import KernelLloyd
 from kmeans.engine.lloyd import Estimate, Lloyd
 from kmeans.engine.points import Points
@@ -196,6 +197,7 @@ class _Batch:
     def __init__(
         self, points: Points, k: int, options: RunOptions, seeds: Sequence[int | None]
     ) -> None:
+        warn_of_unused_edits()
         self._options, self._seeds = options, seeds
         starts = choose_starts(points, k, options.init, seeds)
         self._first_starts = starts.centroids[0].copy()

@@ -24,7 +24,8 @@ from kmeans.course.grading.scoring import Grader
 from kmeans.course.grading.submissions import make_submission
 from kmeans.course.kit.assignment import load_assignment, with_labs_added
 from kmeans.course.kit.lab_cases import lab_todos
-from kmeans.course.kit.labs import SHIPPED, read_labs
+from kmeans.course.kit.lab_reading import read_labs
+from kmeans.course.kit.labs import SHIPPED
 from tests.course import mutants
 from tests.course.lab_rules import obeys_the_text
 from tests.course.lab_solutions import LAB_ARRAYS, LAB_LOOPS

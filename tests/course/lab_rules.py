@@ -3,9 +3,10 @@
 import math
 import random
 import warnings
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 
 import numpy as np
+from Bio.Seq import Seq
 
 from kmeans.cluster import Cluster
 from kmeans.gene import Gene
@@ -135,6 +136,15 @@ def prediction_strength(function, draw):
     clusters = [{pair for pair in pairs if actual[pair[0]] == label} for label in set(actual)]
     if shares := [len(each & kept) / len(each) for each in clusters if each]:
         assert_close(function(actual, predicted), min(shares))
+
+
+def word_counts(function, draw):
+    length = draw.randint(1, 4)
+    sequences = ["".join(draw.choices("ACGT", k=draw.randint(1, 9))) for _ in range(size(draw, 0))]
+    pairs = [(each, str(Seq(each).reverse_complement())) for each in sequences]
+    words = map("".join, product("ACGT", repeat=length))
+    counts = {word: sum(word in one or word in other for one, other in pairs) for word in words}
+    assert dict(function(list(sequences), length)) == {w: n for w, n in counts.items() if n}
 
 
 def frequency_matrix(function, draw):

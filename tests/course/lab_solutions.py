@@ -73,6 +73,17 @@ LAB_LOOPS = {
                     together[actual[i]] = together.get(actual[i], 0) + is_together
         return min(together[label] / pairs[label] for label in pairs)
         """,
+    "word-counts": """
+        counts = {}
+        for sequence in sequences:
+            words = set()
+            for strand in [sequence, other_strand(sequence)]:
+                for start in range(len(strand) - length + 1):
+                    words.add(strand[start : start + length])
+            for word in words:
+                counts[word] = counts.get(word, 0) + 1
+        return counts
+        """,
     "frequency-matrix": """
         matrix = []
         for position in range(len(sites[0])):
@@ -120,6 +131,11 @@ LAB_ARRAYS = {
         counts = [np.bincount(np.array(predicted)[np.equal(actual, n)]) for n in np.unique(actual)]
         return min(c @ (c - 1) / c.sum() / (c.sum() - 1) for c in counts if c.sum() > 1)
         """,
+    "word-counts": """
+        pattern = f"(?=([ACGT]{{{length}}}))"
+        found = [set(re.findall(pattern, f"{each} {other_strand(each)}")) for each in sequences]
+        return Counter(word for words in found for word in words)
+        """,
     "frequency-matrix": """
         letters = np.array([list(site) for site in sites])
         counts = (letters[..., None] == np.array(list(LETTERS))).sum(axis=0) + pseudocount
@@ -139,6 +155,7 @@ SLIPS = {
     "cocluster-index": ("range(i)", "range(i + 1)"),
     "silhouette": (" if g is not gene", ""),
     "prediction-strength": ("return min", "return max"),
+    "word-counts": (", other_strand(sequence)", ""),
     "frequency-matrix": ("sum(counts)", "len(sites)"),
     "kl-divergence": ("math.log(", "math.log2("),
     "js-divergence": ("(q, m)", "(m, q)"),

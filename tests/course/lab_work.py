@@ -9,7 +9,8 @@ from jupyter_client.manager import start_new_kernel
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
-from kmeans.course.kit.labs import SHIPPED, read_labs
+from kmeans.course.kit.lab_reading import read_labs
+from kmeans.course.kit.labs import SHIPPED
 from tests.course.solutions import LOOPS, fill_in, filled
 
 LABS = read_labs(SHIPPED)

@@ -1,7 +1,8 @@
 """Try a student's TODOs on recorded cases. The kit has a copy of all but `cases`.
 
     attempts, lab_attempts, judges    what was returned, held against what was expected
-    mistakes, errors                  what to call a fault, and how to explain it
+    lab_judging                       the same, where a lab's author judges it
+    mistakes, errors, lab_diagnosis   what to call a fault, and how to explain it
     cells, lab_files, lab_runs        a lab's copies and answers, and the order of its cells
     sandbox                           starts and stops the student's process
 

@@ -1,12 +1,13 @@
-"""Try a lab's TODO on its cases: it must return what the solved function did."""
+"""Try a lab's TODO on its cases: it must match the solved function, or satisfy a judge."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from kmeans.course.checks.attempts import GARBLED, Trial, stop_fault
+from kmeans.course.checks.attempts import GARBLED, OVER_LIMIT, Trial, stop_fault
+from kmeans.course.checks.lab_diagnosis import foreseen_mistake, general_mistake, outcome_of
+from kmeans.course.checks.lab_judging import Call, judged
 from kmeans.course.checks.tasks import (
     BLOCKED,
     NOT_STARTED,
@@ -17,8 +18,8 @@ from kmeans.course.checks.tasks import (
     Finding,
     Json,
 )
+from kmeans.course.checks.values import is_alike
 
-TOLERANCE = 1e-6  # absolute and relative
 MAX_SHOWN = 300  # letters of one value
 # What an error that would be one mistake in the classes is in a lab.
 _IN_A_LAB = {"loses-centroid": "centroid-of-nothing", "missing-self": "unknown-name"}
@@ -26,7 +27,9 @@ _IN_A_LAB = {"loses-centroid": "centroid-of-nothing", "missing-self": "unknown-n
 
 class LabTodo(NamedTuple):
     function: str
-    cases: Sequence[Json]  # each with what is `given` and `expected`
+    cases: Sequence[Json]  # each with what is `given` and `expected`, and by name what is `wrong`
+    advice: Mapping[str, str] = {}  # the sentence of each wrong version
+    judge: str = ""  # its code, where many results are right
 
     @property
     def id(self) -> str:
@@ -41,23 +44,6 @@ class LabAttempt(NamedTuple):
 
 def todo_id(function: str) -> str:
     return function.lower().replace("_", "-")
-
-
-def is_alike(value: Any, expected: Any) -> bool:
-    """Of two encoded values. An array is as good as a list, and 1 as 1.0.
-
-    >>> is_alike({"array": [1, 0.3]}, [1.0, 0.1 + 0.2]), is_alike([1], [1, 1])
-    (True, False)
-    """
-    a, b = (x.get("array", x) if isinstance(x, dict) else x for x in (value, expected))
-    if isinstance(a, dict) and isinstance(b, dict):
-        return a.keys() == b.keys() and all(is_alike(a[kind], b[kind]) for kind in a)
-    if isinstance(a, list) and isinstance(b, list):
-        return len(a) == len(b) and all(map(is_alike, a, b))
-    if isinstance(a, int | float) and isinstance(b, int | float):
-        is_close = math.isclose(a, b, rel_tol=TOLERANCE, abs_tol=TOLERANCE)
-        return is_close or (math.isnan(a) and math.isnan(b))
-    return bool(a == b)
 
 
 def as_python(value: Any) -> str:
@@ -77,12 +63,13 @@ def as_python(value: Any) -> str:
     return str(contents) if kind == "other" else f"{maker}({as_python(contents)})"
 
 
-def _shortened(text: str) -> str:
+def _shown(value: Any) -> str:
+    text = as_python(value)
     return text if len(text) <= MAX_SHOWN else f"{text[:MAX_SHOWN]}..."
 
 
 def _arguments(given: Sequence[Any]) -> str:
-    return ", ".join(_shortened(as_python(each)) for each in given)
+    return ", ".join(map(_shown, given))
 
 
 def _call(todo: LabTodo, case: Json) -> str:
@@ -96,22 +83,28 @@ def _sizes(value: Any) -> Any:
     return sorted(map(_sizes, value), key=repr) if isinstance(value, list) else None
 
 
-def _fault(todo: LabTodo, case: Json, reply: Json) -> Fault | None:
+def _fault(call: Call, todo: LabTodo, case: Json, reply: Json) -> Fault | None:
     if reply.get("is_missing"):
         return Fault("no-function", f"The check looks for {todo.function}.")
     if "value" not in reply:
         mistake, detail = stop_fault(reply)
         return Fault(_IN_A_LAB.get(mistake, mistake), detail)
-    if not is_alike(reply["value"], case["expected"]):
+    value, expected = reply["value"], case["expected"]
+    if todo.judge and (value is not None or expected is None):
+        if fault := judged(todo.judge, todo.function, call, case["given"], value):
+            lines = [fault.detail, f"For {_call(todo, case)}", f"yours: {_shown(value)}"]
+            return fault._replace(detail="\n".join(lines))
+    elif not is_alike(value, expected):
         lines = [
             f"For {_call(todo, case)}",
-            f"expected: {_shortened(as_python(case['expected']))}",
-            f"yours:    {_shortened(as_python(reply['value']))}",
+            f"expected: {_shown(expected)}",
+            f"yours:    {_shown(value)}",
         ]
-        return Fault("returns-nothing" if reply["value"] is None else "", "\n".join(lines))
+        return Fault(general_mistake(value, expected), "\n".join(lines))
     if "left" not in reply or case.get("may_change"):
         return None
-    if _sizes(reply["left"]) == _sizes(case["given"]) and is_alike(reply["again"], reply["value"]):
+    is_repeatable = todo.judge or is_alike(reply["again"], value)
+    if _sizes(reply["left"]) == _sizes(case["given"]) and is_repeatable:
         return None  # a harmless change, such as sorting
     left = _arguments(reply["left"])
     return Fault("changes-its-arguments", f"After {_call(todo, case)}\nits arguments are: {left}")
@@ -127,28 +120,52 @@ def _todos_used(reply: Json) -> frozenset[str]:
     return frozenset(used)
 
 
-def attempt_lab(call: Callable[[str, list[Any]], Json], todo: LabTodo) -> LabAttempt:
+def attempt_lab(call: Call, todo: LabTodo) -> LabAttempt:
     """`call` takes the function's name and arguments, and replies as `lab_calls.call` does."""
-    trials = []
+    replies = []
     for case in todo.cases:
-        reply = call(todo.function, case["given"])
+        replies.append(reply := call(todo.function, case["given"]))
         if reply.get("todo") == todo.id:
             return LabAttempt(Finding(todo.id, NOT_STARTED))
         try:
-            fault = _fault(todo, case, reply)
-            uses = _todos_used(reply) if fault else frozenset()
+            if failure := _failure(call, todo, case, reply):
+                return _diagnosed(call, todo, replies, failure)
         except (*GARBLED, OverflowError):
-            uses, fault = frozenset(), Fault("", "The code's result could not be understood.")
-        if "todo" in reply:
-            blocker, place = str(reply["todo"])[:80], f"At {reply.get('where')}"
-            blocked = Finding(todo.id, BLOCKED, detail=place, blockers=(blocker,))
-            return LabAttempt(blocked, uses=uses)
-        trials.append(Trial(case, str(reply.get("printed", "")), fault.detail if fault else ""))
-        if fault:
-            was_called = not (reply.get("is_missing") or reply.get("is_from_a_cell"))
-            finding = Finding(todo.id, WRONG, *fault, hidden=case.get("hidden", False))
-            return LabAttempt(finding, trials[-1] if was_called else None, uses)
-    return LabAttempt(Finding(todo.id, PASSED), trials[0])
+            return LabAttempt(Finding(todo.id, WRONG, "", "The result could not be understood."))
+    first = Trial(todo.cases[0], str(replies[0].get("printed", "")), "")
+    return LabAttempt(Finding(todo.id, PASSED), first)
+
+
+def _failure(call: Call, todo: LabTodo, case: Json, reply: Json) -> LabAttempt | None:
+    if "todo" in reply:
+        blocker, place = str(reply["todo"])[:80], f"At {reply.get('where')}"
+        blocked = Finding(todo.id, BLOCKED, detail=place, blockers=(blocker,))
+        return LabAttempt(blocked, uses=_todos_used(reply))
+    if not (fault := _fault(call, todo, case, reply)):
+        return None
+    was_called = not (reply.get("is_missing") or reply.get("is_from_a_cell"))
+    trial = Trial(case, str(reply.get("printed", "")), fault.detail) if was_called else None
+    finding = Finding(todo.id, WRONG, *fault, hidden=case.get("hidden", False))
+    return LabAttempt(finding, trial, _todos_used(reply))
+
+
+def _diagnosed(call: Call, todo: LabTodo, replies: list[Json], failure: LabAttempt) -> LabAttempt:
+    """Try the rest of the public cases, to see whether a wrong version gives the same results."""
+    cases = [case for case in todo.cases if "wrong" in case]
+    if not (failure.trial and cases) or failure.finding.hidden:
+        return failure
+    if failure.finding.mistake in (*OVER_LIMIT, "changes-its-arguments"):
+        return failure
+    for case in cases[len(replies) :]:
+        if "value" not in replies[-1] and replies[-1].get("stopped") != "crash":
+            return failure  # its process may have been ended
+        replies.append(call(todo.function, case["given"]))
+    if found := foreseen_mistake(cases, [outcome_of(reply) for reply in replies]):
+        name, place = found
+        shown = _failure(call, todo, cases[place], replies[place]) or failure
+        finding = shown.finding._replace(mistake=name, advice=todo.advice[name])
+        return shown._replace(finding=finding, uses=shown.uses | failure.uses)
+    return failure
 
 
 def best_copy(

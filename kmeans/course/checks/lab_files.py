@@ -16,9 +16,13 @@ Copies = dict[str, list[Cell]]  # by file name
 
 
 class Answer(NamedTuple):
-    text: str  # all that was added after the question
-    remarks: str  # the text that was added before it
-    has_words: bool  # whether `text` is more than code
+    text: str  # all that was added below its question
+    has_words: bool  # whether that is more than code
+
+
+class Answers(NamedTuple):
+    each: list[Answer]  # one for each question
+    remarks: str  # the text that was added elsewhere
 
 
 class BlankLab(NamedTuple):
@@ -28,8 +32,8 @@ class BlankLab(NamedTuple):
     forms: list[list[Cell]]  # the cells of that script, and of the notebook
 
     @property
-    def question(self) -> str:
-        return "\n".join(cell.shown for cell in _from_the_question(self.forms[0])[:1])
+    def questions(self) -> list[str]:
+        return [self.forms[0][place].shown for place in _question_places(self.forms[0])]
 
     @property
     def bodies(self) -> set[str]:
@@ -51,27 +55,64 @@ class BlankLab(NamedTuple):
     def _is_named(self, file: str) -> bool:
         return PurePosixPath(true_name(file)).stem == PurePosixPath(self.script).stem
 
-    def answer_in(self, cells: Sequence[Cell]) -> Answer:
-        """If the question was deleted, the answer is all text and comments that were added."""
-        given = _words_by_line(cell for cells in self.forms for cell in cells)
-        asked = _words_by_line(_from_the_question(self.forms[0])[:1])
-        ending = _words_by_line(cell for form in self.forms for cell in _from_the_question(form))
+    def answers_in(self, cells: Sequence[Cell]) -> Answers:
+        """If no question is left, the first one's answer is all the text that was added."""
+        given = _words_by_line(cell for form in self.forms for cell in form)
         lines = [(line, cell) for cell in cells for line in f"{cell.shown}\n".split("\n")]
-        start = next((n for n, (line, _) in enumerate(lines) if _words(line) in asked), None)
-        if start is None:
+        spans = self._spans([_words(line) for line, _ in lines])
+        if not any(spans):
             text = _without((line for line, cell in lines if _is_text(line, cell)), given)
-            return Answer(text, "", bool(text))
-        # Comments count only just above the question. The others are about the code.
-        near = max((n for n in range(start) if _words(lines[n][0]) in given), default=0)
-        before = (
+            if not spans:
+                return Answers([], text)
+            nothing = [Answer("", False)] * (len(spans) - 1)
+            return Answers([Answer(text, bool(text)), *nothing], "")
+
+        # An answer may repeat lines of the lab, but not those that frame it.
+        frame = self._frame()
+        answers, is_near = [], set[int]()
+        for span in spans:
+            below = [lines[n] for n in span]
+            words = (line for line, cell in below if _is_text(line, cell) or "#" in line)
+            text = _without((line for line, _ in below), frame)
+            answers.append(Answer(text, bool(_without(words, frame))))
+            # Comments count only just above a question. The others are about the code.
+            last = max((n for n in range(span.start) if _words(lines[n][0]) in given), default=0)
+            is_near.update(range(last + 1, span.start))
+        elsewhere = (
             line
-            for n, (line, cell) in enumerate(lines[:start])
-            if cell.is_markdown or (n > near and _is_text(line, cell))
+            for n, (line, cell) in enumerate(lines)
+            if not any(n in span for span in spans)
+            and (cell.is_markdown or (n in is_near and _is_text(line, cell)))
         )
-        after = (line for line, _ in lines[start:])
-        words = (line for line, cell in lines[start:] if _is_text(line, cell) or "#" in line)
-        has_words = bool(_without(words, ending))
-        return Answer(_without(after, ending), _without(before, given), has_words)
+        return Answers(answers, _without(elsewhere, given))
+
+    def _frame(self) -> set[str]:
+        """The lines of the questions, of their answer cells, and of the last cell."""
+        cells = [form[-1] for form in self.forms]
+        for form in self.forms:
+            cells += [cell for place in _question_places(form) for cell in form[place : place + 3]]
+        return _words_by_line(cells)
+
+    def _spans(self, lines: Sequence[str]) -> list[range]:
+        """For each question that is there, its lines among these: from it to the next cell."""
+        blank, places = self.forms[0], _question_places(self.forms[0])
+        prompts = [n for n, line in enumerate(lines) if line == _words(ANSWER_PROMPT)]
+        starts: list[int] = []
+        for number, place in enumerate(places):
+            own = _words_by_line([blank[place]]) - _words_by_line(
+                blank[:place] + blank[place + 1 :]
+            )
+            found = [n for n, line in enumerate(lines) if line in own]
+            found += prompts[number : number + 1] if len(prompts) == len(places) else []
+            starts.append(min(found, default=-1))
+        spans = []
+        for place, start in zip(places, starts):
+            # The last cell is left out, since an answer may well be added after it.
+            following = [cell.shown.partition("\n")[0] for cell in blank[place + 3 : -1]]
+            openings = set(map(_words, following)) - self._frame() - {""}
+            ends = [n for n in range(start + 1, len(lines)) if lines[n] in openings or n in starts]
+            spans.append(range(start, min(ends, default=len(lines))) if start >= 0 else range(0))
+        return spans
 
 
 def blank_labs(package: Mapping[str, str]) -> dict[str, BlankLab]:
@@ -87,10 +128,9 @@ def may_be_a_lab(path: PurePosixPath) -> bool:
     return is_code(path.name) and "provided" not in path.parts
 
 
-def _from_the_question(cells: Sequence[Cell]) -> Sequence[Cell]:
-    """A blank lab's question, and the cells after it."""
-    prompts = [place for place, cell in enumerate(cells) if cell.shown == ANSWER_PROMPT]
-    return cells[prompts[-1] - 1 :] if prompts else []
+def _question_places(cells: Sequence[Cell]) -> list[int]:
+    """In a blank lab, each is followed by the prompt and by a cell for the answer."""
+    return [place - 1 for place, cell in enumerate(cells) if cell.shown == ANSWER_PROMPT]
 
 
 def _joined(cells: Sequence[Cell]) -> str:

@@ -148,6 +148,12 @@ MISTAKES = {
     "none. Pass over empty clusters.",
     "changes-its-arguments": "The function spoils what it was given, which its caller still needs. "
     "Only read the arguments, and collect the result in something new.",
+    "wrong-kind": "The result is another kind of thing than the TODO asks for.",
+    "not-a-number": "The result has nan or inf, which NumPy gives for a division by zero, or the "
+    "logarithm or root of a number that has none.",
+    "breaks-a-rule": "Many results are right here, but not this one.",
+    "cannot-be-judged": "The check could not work with this result. Is it the kind of thing that "
+    "the TODO asks for?",
     # Python's errors, in this assignment's terms
     "caret-for-power": "In Python `^` is not a power. Write x ** 2 for a square.",
     "list-method-on-a-set": "A set is treated as a list. It has no order, and grows with `add`. "

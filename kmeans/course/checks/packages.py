@@ -18,7 +18,7 @@ from .loading import is_cell, is_students, notes, package, place_of
 from .rounds import Interrupted, replaced
 from .tasks import Json
 
-_IN_LABS = ("IPython", "matplotlib_inline", "mpl_toolkits")
+IN_LABS = ("IPython", "matplotlib_inline", "mpl_toolkits")
 
 
 class _Forbidden:
@@ -63,7 +63,7 @@ def _anchor_the_path() -> None:
 def guarded_import(packages: Collection[str], has_labs: bool) -> Any:
     """A replacement for `__import__`."""
     real_import = builtins.__import__
-    allowed = [*packages, *_IN_LABS] if has_labs else packages
+    allowed = [*packages, *IN_LABS] if has_labs else packages
 
     def guarded(name: str, *arguments: Any, **options: Any) -> Any:
         top, frame = name.partition(".")[0], sys._getframe(1)
@@ -97,7 +97,7 @@ def only_allowed(packages: Collection[str], namespace: Json) -> Iterator[None]:
     def is_forbidden(value: object) -> bool:
         top = _home_of(value).partition(".")[0]
         is_known = top in ("", "__main__") or top in sys.stdlib_module_names
-        return not (is_known or _is_allowed(top, [*packages, *_IN_LABS]))
+        return not (is_known or _is_allowed(top, [*packages, *IN_LABS]))
 
     hidden = {name: value for name, value in namespace.items() if is_forbidden(value)}
     namespace.update(dict.fromkeys(hidden, _Forbidden()))

@@ -61,6 +61,7 @@ class Finding(NamedTuple):
     blockers: tuple[str, ...] = ()
     hidden: bool = False  # whether `detail` tells of a case that the kit does not have
     unloadable: str = ""  # the file that could not even be imported, if any
+    advice: str = ""  # the sentence of a lab's author, for a mistake that is not in MISTAKES
 
 
 def files_up_to(file: str) -> list[str]:

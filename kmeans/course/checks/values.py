@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import numbers
 from collections.abc import Collection
 from typing import Any
@@ -10,6 +11,8 @@ import numpy as np
 
 from .rounds import their
 from .tasks import Json
+
+TOLERANCE = 1e-6  # absolute and relative
 
 
 def encode(value: Any) -> Any:
@@ -34,6 +37,23 @@ def encode(value: Any) -> Any:
     if kind == "Cluster":
         return {"Cluster": sorted(map(encode, value.genes), key=repr)}
     return {"other": repr(value)[:200]}
+
+
+def is_alike(value: Any, expected: Any) -> bool:
+    """Of two encoded values. An array is as good as a list, and 1 as 1.0.
+
+    >>> is_alike({"array": [1, 0.3]}, [1.0, 0.1 + 0.2]), is_alike([1], [1, 1])
+    (True, False)
+    """
+    a, b = (x.get("array", x) if isinstance(x, dict) else x for x in (value, expected))
+    if isinstance(a, dict) and isinstance(b, dict):
+        return a.keys() == b.keys() and all(is_alike(a[kind], b[kind]) for kind in a)
+    if isinstance(a, list) and isinstance(b, list):
+        return len(a) == len(b) and all(map(is_alike, a, b))
+    if isinstance(a, int | float) and isinstance(b, int | float):
+        is_close = math.isclose(a, b, rel_tol=TOLERANCE, abs_tol=TOLERANCE)
+        return is_close or (math.isnan(a) and math.isnan(b))
+    return bool(a == b)
 
 
 def cluster_of(genes: Collection[Any], *centroid: Any) -> Any:

@@ -1,4 +1,4 @@
-"""answers.html: each student's documents and heatmaps, with fields for the marks."""
+"""answers.html: documents, pictures and model answers, with fields for the marks."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from string import Template
 from kmeans.course.checks.cells import is_code
 from kmeans.course.checks.identity import TOP_LINES, is_signature_line
 from kmeans.course.grading.attempts import Attempt, History
-from kmeans.course.grading.documents import Document, Heatmaps
+from kmeans.course.grading.documents import Collector, Document, Heatmaps
 from kmeans.course.grading.rows import Row, sharing_work
 from kmeans.course.grading.rubric import Rubric
 
@@ -24,10 +24,10 @@ def answers_page(
     rows: Sequence[Row],
     rubric: Rubric,
     comment_column: str,
-    questions: Collection[str],
+    collector: Collector,
     history: History,
 ) -> str:
-    """The page, in which a pair appears once. `questions` are the lines of the blank readme."""
+    """The page, in which a pair appears once."""
     teams = [team for team in sharing_work(rows) if team[0].student.graded]
     columns = [
         {
@@ -47,8 +47,15 @@ def answers_page(
         style=_source("answers.css"),
         script=_source("answers.js"),
         data=json.dumps(data).replace("<", "\\u003c"),
-        articles="".join(_article(team, rubric, questions) for team in teams),
+        articles="".join(_article(team, rubric, collector.questions) for team in teams),
+        model_answers="".join(_model_answer(*each) for each in collector.model_answers.items()),
     )
+
+
+def _model_answer(column: str, text: str) -> str:
+    paragraphs = re.split(r"\n\s*\n|\n(?=\s*(?:[-*]|\d+\.) )", text)  # and items of lists
+    body = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in paragraphs)
+    return f'<section data-column="{escape(column)}"><h3>{escape(column)}</h3>{body}</section>'
 
 
 def _source(name: str) -> str:
@@ -77,11 +84,12 @@ def _article(team: Sequence[Row], rubric: Rubric, questions: Collection[str]) ->
     # The answers may be in either partner's files, or in some that came later by themselves.
     attempts = [a for s in students for a in s.attempts if a is s.own or not a.has_work]
     graded = students[0].graded or attempts[0]
+    heatmaps = f'<div class="heatmaps" tabindex="-1">{_all_heatmaps(graded.heatmaps)}</div>'
     return (
         f"<article><h2>{title} <small>code: {escape(str(team[0].values['score']))} of "
         f"{rubric.max_score}</small></h2>"
         f'<div class="documents" tabindex="-1">{_documents(attempts, questions)}</div>'
-        f'<div class="heatmaps" tabindex="-1">{_all_heatmaps(graded.heatmaps)}</div></article>\n'
+        f"{'' if rubric.has_only_labs else heatmaps}</article>\n"
     )
 
 
@@ -89,7 +97,9 @@ def _documents(attempts: Sequence[Attempt], questions: Collection[str]) -> str:
     notes = dict.fromkeys(note for each in attempts for note in each.work.notes)
     if any(not each.score.findings for each in attempts):
         notes["this was graded by an earlier release; grade it again to see its files here"] = None
-    documents = {(d.text, d.link): d for each in attempts for d in each.documents}.values()
+    documents = {
+        (d.text, d.link, *d.pictures): d for each in attempts for d in each.documents
+    }.values()
     parts = [f'<p class="note">{escape(note)}</p>' for note in notes]
     if all(each.is_folded for each in documents):
         parts.append(f"<{_QUESTION}>No written answers{' could be read' if notes else ''}.</p>")
@@ -104,7 +114,13 @@ def _document(document: Document, questions: Collection[str]) -> str:
         return f'<p class="link"><a href="{document.link}" target="_blank">Open {name}</a></p>'
     state = "" if document.is_folded else " open"
     text = _text(document.text, questions, not is_code(document.name))
-    return f"<details{state}><summary>{name}</summary>{text}</details>"
+    pictures = "".join(
+        f'<a href="{place}" target="_blank" title="At its real size">'
+        f'<img loading="lazy" src="{place}" alt="Picture {number} of {name}"></a>'
+        for number, place in enumerate(document.pictures, 1)
+    )
+    drawn = pictures and f'<div class="pictures">{pictures}</div>'
+    return f"<details{state}><summary>{name}</summary>{text}{drawn}</details>"
 
 
 def _text(text: str, questions: Collection[str], is_readme: bool) -> str:

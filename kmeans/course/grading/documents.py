@@ -1,11 +1,12 @@
-"""What a marker needs to see of a submission: its documents, and its heatmaps."""
+"""What a marker needs to see of a submission: its documents, its answers and its pictures."""
 
 from __future__ import annotations
 
 import hashlib
 import html
 import re
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -14,9 +15,12 @@ from kmeans.course.checks.identity import is_signature_line
 from kmeans.course.checks.lab_files import BlankLab, Copies, blank_labs
 from kmeans.course.grading.archives import DOCUMENT_SUFFIXES, TEXT_SUFFIXES, text_of
 from kmeans.course.grading.hand_in import stem_used
+from kmeans.course.grading.model_answers import model_answers
+from kmeans.course.grading.notebook_pictures import pictures_in
 from kmeans.course.grading.sheets import with_accents
 from kmeans.course.grading.submissions import Submission, is_readme
 from kmeans.course.kit.assignment import Assignment
+from kmeans.course.kit.labs import Lab
 from kmeans.course.kit.sources import template
 
 MAX_OTHER_PICTURES = 100  # for each student, besides those of the required runs
@@ -32,6 +36,7 @@ class Document(NamedTuple):
     text: str = ""  # if it can be shown
     link: str = ""  # or else the place of its copy, in the results' folder
     is_folded: bool = False  # a changed file of the kit's, which seldom holds answers
+    pictures: Sequence[str] = ()  # the places of those that a lab's notebook has
 
 
 class Heatmaps(NamedTuple):
@@ -46,20 +51,24 @@ class Collector:
     Args:
         kit: The kit as it was handed out, if it was given.
         assignment: Its runs and labs.
+        staging: A folder in which to keep the pictures that are taken out of notebooks.
     """
 
-    def __init__(self, kit: str | Path | None, assignment: Assignment) -> None:
+    def __init__(self, kit: str | Path | None, assignment: Assignment, staging: Path) -> None:
         self.copies: dict[str, Path] = {}
+        self._pictures = Path(tempfile.mkdtemp(dir=staging))
         self._runs, blanks = assignment.runs, blank_labs(assignment.package)
-        self._labs = {lab.script: blanks[lab.script] for lab in assignment.labs}  # in their order
+        self._labs = {lab.script: (lab, blanks[lab.script]) for lab in assignment.labs}
         files = [path for path in Path(kit).rglob("*") if path.is_file()] if kit else []
         texts = [text_of(path) for path in files if path.suffix in TEXT_SUFFIXES]
         self._handed_out = {tuple(text.split()) for text in texts}
         self._handed_out_files = {_digest(p) for p in files if p.suffix in DOCUMENT_SUFFIXES}
         readmes = [text_of(path) for path in files if is_readme(PurePosixPath(path.name))]
-        questions = [lab.question for lab in self._labs.values()]
-        lines = "\n".join([template("readme.txt"), *readmes, *questions, NO_ANSWER]).split("\n")
+        questions = [question for _, blank in self._labs.values() for question in blank.questions]
+        blank_readmes = [template("readme.txt"), template("labs_readme.txt"), *readmes]
+        lines = "\n".join([*blank_readmes, *questions, NO_ANSWER]).split("\n")
         self.questions = {line.strip() for line in lines}
+        self.model_answers = model_answers(assignment, "\n".join(readmes or blank_readmes))
 
     def documents(self, work: Submission) -> list[Document]:
         """Each one that differs from the kit's, once; readmes first."""
@@ -77,10 +86,24 @@ class Collector:
             elif not (is_result or is_blank):
                 for document in self._document(path, file):
                     found.setdefault((document.text, document.link), document)
-        labs = [
-            (lab, work.labs[script]) for script, lab in self._labs.items() if script in work.labs
-        ]
-        return [*found.values(), *(each for lab in labs for each in _lab_answers(*lab))]
+        documents = list(found.values())
+        for script in filter(work.labs.__contains__, self._labs):
+            for answer in _lab_answers(*self._labs[script], work.labs[script]):
+                if (pictures := self._pictures_of(work, answer.name)) or answer.text:
+                    documents.append(answer._replace(pictures=pictures))
+        return documents
+
+    def _pictures_of(self, work: Submission, name: str) -> list[str]:
+        """Those that are saved in this copy of a lab."""
+        file = work.files.get(PurePosixPath(name))
+        places = []
+        for suffix, picture in (
+            pictures_in(text_of(file.path)) if file and is_notebook(name) else ()
+        ):
+            copy = self._pictures / hashlib.sha256(picture).hexdigest()
+            copy.write_bytes(picture)
+            places.append(self._copy(copy, "documents", suffix))
+        return list(dict.fromkeys(places))
 
     def _document(self, path: PurePosixPath, file: Path) -> Iterator[Document]:
         suffix = path.suffix.lower()
@@ -127,17 +150,22 @@ class Collector:
         return place
 
 
-def _lab_answers(lab: BlankLab, copies: Copies) -> Iterator[Document]:
-    """What each copy adds; or that none adds anything."""
-    question = re.sub(r"\A#.*\s*", "", lab.question)  # less its heading
-    answers = {file: lab.answer_in(cells) for file, cells in copies.items()}
-    for file, (text, remarks, _) in answers.items():
-        if text or remarks:
-            above = f"Added above the question\n---\n{remarks}" if remarks else ""
-            shown = "\n\n".join(filter(None, [question, text or NO_ANSWER, above]))
-            yield Document(file, shown[:MAX_LETTERS_SHOWN])
-    if question and not any(map(any, answers.values())):
-        yield Document(next(iter(copies)), f"{question}\n\n{NO_ANSWER}")
+def _lab_answers(lab: Lab, blank: BlankLab, copies: Copies) -> Iterator[Document]:
+    """For each copy, the questions with what it adds to them."""
+    questions = [re.sub(r"\A#.*\n\s*", "", each) for each in blank.questions]  # less a heading
+    if len(questions) == len(lab.questions) > 1:
+        questions = [f"{own.column}\n---\n{text}" for own, text in zip(lab.questions, questions)]
+    answers = {file: blank.answers_in(cells) for file, cells in copies.items()}
+    written = [f for f, (each, remarks) in answers.items() if remarks or any(a.text for a in each)]
+    notebooks = [file for file in copies if is_notebook(file)]  # which may have pictures
+    for file in dict.fromkeys([*written, *notebooks]) or list(copies)[:1]:
+        each, remarks = answers[file]
+        parts = [f"{asked}\n\n{own.text or NO_ANSWER}" for asked, own in zip(questions, each)]
+        if written and file not in written:
+            parts = []  # the answers are in another copy
+        if remarks:
+            parts.append(f"Added elsewhere in the lab\n---\n{remarks}")
+        yield Document(file, "\n\n".join(parts)[:MAX_LETTERS_SHOWN])
 
 
 def _digest(file: Path) -> str:

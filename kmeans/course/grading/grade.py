@@ -119,14 +119,16 @@ def grade_class(
         column = export.grade_column(listed, column, files) if listed.system else ""
         assignment, tables = assignment_for(files, data, Path(staging))
         assignment = with_solved_labs(assignment, labs)
-        rules = with_labs(rules, assignment.labs)
+        if kept_rubric.exists() and assignment.has_only_labs:
+            _check_is_for_labs(out, load_rubric(kept_rubric), assignment)
+        rules = with_labs(rules, assignment.labs, assignment.has_only_labs)
         download = _download(source, files, listed, assignment)
         download.uploads = folder.continued(download.uploads)
         if not kept_rubric.exists():
             outputs.write(kept_rubric, format_rubric(rules))
         with Grader(assignment, rules, user) as grader:
             scores = _score_all(grader, download.uploads, jobs, progress)
-        collector = Collector(data, assignment)
+        collector = Collector(data, assignment, Path(staging))
         folder.update(grader, download, scores, collector)
         folder.write(outputs, column, download, collector)
     names = [path.name for path in map(Path, outputs.written) if path.parent == out]
@@ -140,6 +142,13 @@ def _check_folders(source: Path, out: Path) -> None:
         raise InputError(f"{out} is a file; name a folder for the results")
     if out.resolve() == source.resolve():
         raise InputError(f"{out} holds the submissions; name another folder for the results")
+
+
+def _check_is_for_labs(out: Path, kept: Rubric, assignment: Assignment) -> None:
+    """One week's marks must not take the place of another's."""
+    todos = [todo for lab in assignment.labs for todo in lab.todo_ids]
+    if not kept.has_only_labs or set(kept.lab_todos).isdisjoint(todos):
+        raise InputError(f"{out} has the marks of other work; name another folder for these labs")
 
 
 class _ResultsFolder:
@@ -175,7 +184,8 @@ class _ResultsFolder:
         kept = regrading.kept_attempts(history, new, book, roster, self._path / "feedback")
 
         students = find_students(history.attempts, roster, rubric)
-        flag_copies(students, grader.assignment)
+        if not grader.assignment.has_only_labs:
+            flag_copies(students, grader.assignment)
         rows = self.rows = book.rows_for(students)
         self.warnings = apply_edits(self._edits, rows, history)
         add_up(rows, rubric)
@@ -209,7 +219,7 @@ class _ResultsFolder:
             outputs.allow_replacing(out / name)
         summary = summary_text(rows, rubric, self.warnings, self.changes, download.unowned, steps)
         outputs.write(out / "summary.txt", summary)
-        page = answers_page(rows, rubric, book.comment_column, collector.questions, self._history)
+        page = answers_page(rows, rubric, book.comment_column, collector, self._history)
         outputs.write(out / "answers.html", page.encode(errors="replace"))
         results.write_feedback(outputs, out, rows, rubric, roster)
         results.write_copies(outputs, out, self._history.attempts, collector.copies)
@@ -225,7 +235,7 @@ def assignment_for(files: Files, data: str | Path | None, staging: Path) -> tupl
     for path, file in files.items():
         if path.parent in carried and file.path:
             carried[path.parent][path.name] = file.path
-    tables = [own for own in carried.values() if len(own) > 1]
+    tables = [own for own in carried.values() if len(own) > 1] or list(carried.values())
     digests = [hash(tuple(text_of(own[name]) for name in sorted(own))) for own in tables]
     for digest, times in Counter(digests).most_common(1):
         (home := staging / "data").mkdir()

@@ -179,7 +179,11 @@ def _format_record(row: Row, typed_logins: Mapping[str, str]) -> str:
     assigned = [each.work.name for each in student.attempts if each.work.name in typed_logins]
     submissions = assigned or [student.own.work.name if student.own else ""]
     marks = {name: _TYPED if name in row.typed else mark for name, mark in row.computed.items()}
-    fields = [*map(marks.pop, _COMPUTED), _TYPED if assigned else student.login, *submissions]
+    fields = [
+        *(marks.pop(name, "") for name in _COMPUTED),
+        _TYPED if assigned else student.login,
+        *submissions,
+    ]
     quoted = [quote(str(each), " /?", errors="replace") for each in fields]
     return "|".join(quoted + [f"{name}={mark}" for name, mark in marks.items()])
 

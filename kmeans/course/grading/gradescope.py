@@ -13,6 +13,7 @@ from kmeans.course.grading.feedback import score_data
 from kmeans.course.grading.grade import score_submission
 from kmeans.course.grading.rubric import Rubric, format_rubric, with_labs
 from kmeans.course.kit.assignment import Assignment
+from kmeans.course.kit.notebooks import format_notebook
 from kmeans.course.kit.sources import PACKAGE
 from kmeans.provided.text import read_text
 
@@ -27,10 +28,12 @@ def autograder_zip(assignment: Assignment, rubric: Rubric) -> bytes:
 
     If the kit has labs, `assignment` must come from `with_solved_labs`.
     """
-    files = {"rubric.ini": format_rubric(with_labs(rubric, assignment.labs)).encode()}
-    files |= {f"labs/{lab.script}": lab.solved.encode() for lab in assignment.labs}
-    labs = "".join(f' --lab "$root/source/labs/{lab.script}"' for lab in assignment.labs)
-    packages = [*assignment.allowed_packages, *(("ipython", "jupytext") if labs else ())]
+    rubric = with_labs(rubric, assignment.labs, assignment.has_only_labs)
+    own = [lab for lab in assignment.labs if not lab.is_ours]
+    files = {f"labs/{lab.notebook}": format_notebook(lab.all_cells).encode() for lab in own}
+    files["rubric.ini"] = format_rubric(rubric).encode()
+    labs = "".join(f' --lab "$root/source/labs/{lab.notebook}"' for lab in own)
+    packages = [*assignment.allowed_packages, *(("ipython", "jupytext") if assignment.labs else ())]
     for name in SCRIPTS:
         script = read_text(Path(__file__).with_name("autograder") / name)
         script = script.replace("@SECONDS@", str(round(rubric.time_limit * 60) - KILL_MARGIN))

@@ -16,7 +16,7 @@ from kmeans.course.checks.tasks import BLOCKED, NOT_STARTED, PASSED, WRONG, Find
 from kmeans.course.grading.submissions import without_copy_number
 from kmeans.course.kit.assignment import Assignment
 from kmeans.course.kit.lab_cases import lab_todos
-from kmeans.course.kit.labs import Lab
+from kmeans.course.kit.labs import Lab, is_private
 from kmeans.course.kit.notebooks import TaggedCell, format_notebook
 
 
@@ -108,4 +108,4 @@ def _module_of(lab: Lab) -> str:
 
 
 def _code_of(lab: Lab) -> list[str]:
-    return [cell.text for cell in lab.defining_cells if "inputs" not in cell.tags]
+    return [cell.text for cell in lab.defining_cells if not is_private(cell)]

@@ -55,6 +55,7 @@ def write_copies(
         outputs.claim(os.path.join(out, folder, ""), "grade")
     places = {each.link for attempt in attempts for each in attempt.documents if each.link}
     for attempt in attempts:
+        places.update(place for each in attempt.documents for place in each.pictures)
         places.update(place for run in attempt.heatmaps for place in run.pictures.values())
     for place in sorted(places):
         if (source := new.get(place, out / place)).is_file():

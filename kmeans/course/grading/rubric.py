@@ -25,7 +25,7 @@ ATTEMPTS = ("last on time", "last", "best")
 # The columns of grades.csv that are neither tasks nor marks given by hand.
 OTHER_COLUMNS: tuple[str, ...] = ("login", "name", "submission", "score", "total", "flags")
 OTHER_COLUMNS += ("days-late", "late-penalty", "as-computed")
-LAB_POINTS = 5  # for each TODO, and for the question
+LAB_POINTS = 5  # for each TODO, and for each question
 _POINTS = dict(zip(TASKS, (8, 8, 10, 6, 6, 5, 12, 4, 6, 15, 14, 6), strict=True))
 
 
@@ -59,7 +59,11 @@ class Rubric(NamedTuple):
     @property
     def parts(self) -> tuple[str, ...]:
         """All that earns the code its points, in the order of grades.csv."""
-        return (*TASKS, *self.lab_todos, *HAND_IN)
+        return tuple(name for name in (*TASKS, *self.lab_todos, *HAND_IN) if name in self.points)
+
+    @property
+    def has_only_labs(self) -> bool:
+        return self.points.keys().isdisjoint(TASKS)
 
     @property
     def max_score(self) -> float:
@@ -118,7 +122,17 @@ def format_rubric(rubric: Rubric) -> str:
     unbounded = f"by hand = {', '.join(rubric.unbounded)}\n" if rubric.unbounded else ""
     scale = {word: f"{tidy(share * 100)}%" for word, share in rubric.scale.items()}
     labs = lines({todo: rubric.points[todo] for todo in rubric.lab_todos})
-    labs = labs and f"[labs]\n{labs}\n"
+    code = labs and f"[labs]\n{labs}\n"
+    if not rubric.has_only_labs:
+        code = f"""\
+[todos]
+{lines({task: rubric.points[task] for task in TASKS})}
+{code}# Faults in the hand-in are always reported, and cost marks only if you give points here.
+# files: all are there. names: names and logins head each source file.
+# results: the listings and JPGs are what the code produces (a share for each run).
+[hand-in]
+{lines({part: rubric.points[part] for part in HAND_IN})}
+"""
     return f"""\
 [rubric]
 format = 2
@@ -129,13 +143,7 @@ partial credit = {tidy(rubric.partial_credit * 100)}%
 # The autograder's timeout as you set it in Gradescope, in minutes.
 time limit = {rubric.time_limit}
 
-[todos]
-{lines({task: rubric.points[task] for task in TASKS})}
-{labs}# Faults in the hand-in are always reported, and cost marks only if you give points here.
-# files: all are there. names: names and logins head each source file.
-# results: the listings and JPGs are what the code produces (a share for each run).
-[hand-in]
-{lines({part: rubric.points[part] for part in HAND_IN})}
+{code}\
 # Columns to mark by hand, on answers.html or in grades.csv, each with its maximum. Once any has a
 # mark they count in the total's maximum, and a total is final only when its own are marked.
 [by hand]
@@ -216,7 +224,9 @@ _OPEN_SECTIONS = {
 
 def _parse(text: str, source: str, usual: Rubric) -> Rubric:
     given = _read_sections(text, source)
-    if absent := [task for task in TASKS if task not in given["todos"]]:
+    if given["labs"] and not (given["todos"] or given["hand-in"]):
+        usual = usual._replace(points={})
+    elif absent := [task for task in TASKS if task not in given["todos"]]:
         raise InputError(f"{source}: [todos] lacks {', '.join(absent)}; give each points, even 0")
     # A rubric that does not mention partial credit gives none.
     settings = {"partial credit": 0, **given["rubric"], **given["late"]}
@@ -245,8 +255,17 @@ def _check_columns(names: Sequence[str], source: str) -> None:
             raise InputError(f"{source}: grades.csv already has a column {name!r}; rename yours")
 
 
-def with_labs(rubric: Rubric, labs: Sequence[Lab]) -> Rubric:
-    """A rubric that says nothing of labs gets the usual points for their TODOs and questions."""
+def with_labs(rubric: Rubric, labs: Sequence[Lab], only_labs: bool = False) -> Rubric:
+    """A rubric that says nothing of labs gets the usual points for their TODOs and questions.
+
+    With `only_labs`, it loses its points for the assignment.
+    """
+    if only_labs and not rubric.has_only_labs:
+        if not rubric.lab_todos:  # so its columns by hand are for the assignment's readme
+            rubric = rubric._replace(written={}, extra_credit={}, unbounded=())
+        rubric = rubric._replace(points={todo: rubric.points[todo] for todo in rubric.lab_todos})
+    elif rubric.has_only_labs and not only_labs:
+        raise InputError("the rubric has no [todos]; give the kit that has only labs as `data`")
     todos = [todo for lab in labs for todo in lab.todo_ids]
     if strangers := [todo for todo in rubric.lab_todos if todo not in todos]:
         raise InputError(
@@ -257,8 +276,10 @@ def with_labs(rubric: Rubric, labs: Sequence[Lab]) -> Rubric:
         if absent := [todo for todo in todos if todo not in rubric.points]:
             raise InputError(f"the rubric's [labs] lacks {', '.join(absent)}; give each points")
         return rubric
-    questions = {f"lab-{lab.name}": LAB_POINTS for lab in labs if lab.question}
-    _check_columns([*rubric.points, *rubric.by_hand, *todos], "a lab's TODO")
+    columns = [question.column for lab in labs for question in lab.questions]
+    questions = dict.fromkeys(columns, LAB_POINTS)
+    others = [name for name in rubric.by_hand if name not in questions]
+    _check_columns([*rubric.points, *others, *todos, *columns], "a lab's TODO or question")
     points = rubric.points | dict.fromkeys(todos, LAB_POINTS)
     return rubric._replace(points=points, written={**questions, **rubric.written})
 

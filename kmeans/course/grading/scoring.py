@@ -77,8 +77,9 @@ class Score(NamedTuple):
 
 def rubric_for(assignment: Assignment, rubric: Rubric) -> Rubric:
     """The rubric with the kit's labs, and without the points of the TODOs that it leaves solved."""
-    rubric = with_labs(rubric, assignment.labs)
-    return rubric._replace(points=rubric.points | dict.fromkeys(assignment.given, 0))
+    rubric = with_labs(rubric, assignment.labs, assignment.has_only_labs)
+    given = [task for task in assignment.given if task in rubric.points]
+    return rubric._replace(points=rubric.points | dict.fromkeys(given, 0))
 
 
 class Grader:
@@ -98,7 +99,7 @@ class Grader:
         self._cases = grading_cases(rubric.seed)
         self._labs = LabScorer(assignment, rubric.seed)
         self._stand_in_source = Path(__file__).with_name("stand_ins.py").read_text("utf-8")
-        self._hand_ins = HandInChecker(assignment, is_marked=rubric.points["results"] > 0)
+        self._hand_ins = HandInChecker(assignment, is_marked=bool(rubric.points.get("results")))
         self._idle: queue.SimpleQueue[Sandbox] = queue.SimpleQueue()
         self._sandboxes = ExitStack()
 
@@ -113,23 +114,33 @@ class Grader:
         self._check_gradable(submission)
         with self._running(submission, deadline) as sandbox:
             findings = self._try_tasks(sandbox, submission.sources)
-            effect = effect_on_a_run(sandbox, list(findings.values()), self._cases["loop"])
-            quick = self._stand_ins([task for task in _SLOW if findings[task].status == PASSED])
-            hand_in = self._hand_ins.check(submission, findings, sandbox, quick)
-            findings |= self._try_labs(sandbox, submission, findings)
+            effect, hand_in = self._runs_and_hand_in(sandbox, submission, findings)
+            labs = self._try_labs(sandbox, submission, findings)
+        findings = labs if self.assignment.has_only_labs else findings | labs
         own = [each for each in findings.values() if each.task not in self.assignment.given]
         has_work = any(finding.status != NOT_STARTED for finding in own)
         shares = {task: self._share(finding) for task, finding in findings.items()}
         shares |= {name: part.share if has_work else 0 for name, part in hand_in.items()}
         points = {name: tidy(share * self.rubric.points[name]) for name, share in shares.items()}
-        for task in TASKS.values():
+        for task in (task for task in TASKS.values() if task.id in findings):
             findings[task.id] = with_place(findings[task.id], submission.sources.get(task.file, ""))
         return Score(submission, findings, effect, hand_in, points, has_work)
+
+    def _runs_and_hand_in(
+        self, sandbox: Sandbox, work: Submission, findings: Mapping[str, Finding]
+    ) -> tuple[str, dict[str, Part]]:
+        """What the mistakes do to a run, and the faults of the hand-in."""
+        if self.assignment.has_only_labs:
+            return "", {}
+        effect = effect_on_a_run(sandbox, list(findings.values()), self._cases["loop"])
+        quick = self._stand_ins([task for task in _SLOW if findings[task].status == PASSED])
+        return effect, self._hand_ins.check(work, findings, sandbox, quick)
 
     def _share(self, finding: Finding) -> float:
         if finding.status == PASSED:
             return 1
-        return self.rubric.partial_credit if finding.mistake in MINOR else 0
+        is_minor = finding.task in TASKS and finding.mistake in MINOR
+        return self.rubric.partial_credit if is_minor else 0
 
     def _check_gradable(self, submission: Submission) -> None:
         code = "\n".join(submission.sources.values())

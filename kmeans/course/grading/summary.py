@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from kmeans.course.checks.attempts import printable
 from kmeans.course.checks.mistakes import MISTAKES
-from kmeans.course.checks.tasks import NOT_STARTED, PASSED, TASKS, WRONG
+from kmeans.course.checks.tasks import NOT_STARTED, PASSED, WRONG
 from kmeans.course.grading.attempts import Attempt
 from kmeans.course.grading.feedback import sections_text
 from kmeans.course.grading.gradebook import Gradebook
 from kmeans.course.grading.roster import CANVAS, MOODLE, Roster
 from kmeans.course.grading.rows import Row, Value
-from kmeans.course.grading.rubric import Rubric, tidy
+from kmeans.course.grading.rubric import HAND_IN, Rubric, tidy
 from kmeans.course.grading.scoring import Score
 from kmeans.course.grading.students import MISSING, UNLISTED
 from kmeans.provided.errors import some
@@ -103,6 +103,7 @@ def summary_text(
 ) -> str:
     scores = {row.student.login: row.student.graded.score for row in rows if row.student.graded}
     unmarked = [row.student.login for row in rows if row.is_unmarked]
+    todos = [name for name in rubric.parts if name not in HAND_IN]
     sections: Sections = {
         "Possible copying": [f"{r.student.login}: {f}" for r in rows for f in r.student.copying],
         "No total yet": _by_text((p, row.student.login) for row in rows for p in row.problems),
@@ -112,7 +113,7 @@ def summary_text(
         "Files that belong to no student": unowned,
         "To look at": _by_text(_other_flags(rows)),
         "To upload": next_steps,
-        "Passed": [f"{task:<18}{_passed(task, scores):>4}" for task in (*TASKS, *rubric.lab_todos)],
+        "Passed": [f"{task:<18}{_passed(task, scores):>4}" for task in todos],
         **_by_mistake(scores),
         "Not started": _not_started(scores),
     }
@@ -152,14 +153,16 @@ def _passed(task: str, scores: Mapping[str, Score]) -> int:
 def _by_mistake(scores: Mapping[str, Score]) -> Sections:
     """A section for each mistake in each TODO, the commonest first."""
     groups: dict[tuple[str, str], list[str]] = {}
+    advice: dict[tuple[str, str], str] = {}
     for login, score in scores.items():
         for task, finding in score.findings.items():
             if finding.status not in (PASSED, NOT_STARTED):
                 groups.setdefault((task, finding.mistake or finding.status), []).append(login)
+                advice[task, finding.mistake] = finding.advice
     sections: Sections = {}
     for (task, mistake), logins in sorted(groups.items(), key=lambda item: -len(item[1])):
         title = "no named mistake" if mistake == WRONG else mistake.replace("-", " ")
-        texts = [MISTAKES.get(mistake, ""), ", ".join(logins)]
+        texts = [advice.get((task, mistake)) or MISTAKES.get(mistake, ""), ", ".join(logins)]
         sections[f"{task}: {title} ({len(logins)})"] = list(filter(None, texts))
     return sections
 

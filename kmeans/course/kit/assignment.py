@@ -13,7 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from kmeans.course.checks.tasks import FILES, TASKS, Json
-from kmeans.course.kit.labs import SHIPPED, Lab, data_files, read_labs
+from kmeans.course.kit.credits import credits_for
+from kmeans.course.kit.lab_reading import read_labs
+from kmeans.course.kit.labs import SHIPPED, Lab, data_files
 from kmeans.course.kit.sources import kit_package
 from kmeans.engine.dataset import Dataset, load_dataset
 from kmeans.formats.samples import data_path
@@ -27,6 +29,7 @@ USUAL_PACKAGES = ("scipy", "pandas", "matplotlib")  # allowed where no kit says 
 PACKAGE_NAME = re.compile(r"[a-z0-9][a-z0-9_-]*")
 _IMPORT_NAMES = {"scikit-learn": "sklearn", "scikit-image": "skimage", "biopython": "Bio"}
 _TABLE_SUFFIXES = (".pcl", ".txt", ".tsv", ".csv", ".gct", ".cdt", ".xlsx", ".gz")
+LABS_EDITION = 2  # 3.0.0 had the first, and did not record it
 _SAFE_NAME = re.compile(r"\w[\w.-]*")
 
 
@@ -55,6 +58,12 @@ class Assignment(NamedTuple):
     packages: tuple[str, ...] | None = None  # allowed besides NumPy and Pillow, if declared
     lab_names: tuple[str, ...] = ()
     labs: tuple[Lab, ...] = ()  # those labs solved, which no kit holds: see `with_solved_labs`
+    labs_edition: int = LABS_EDITION
+
+    @property
+    def has_only_labs(self) -> bool:
+        """Whether the classes were an earlier assignment, so that nothing of them is asked for."""
+        return not self.runs
 
     @property
     def allowed_packages(self) -> tuple[str, ...]:
@@ -65,6 +74,14 @@ class Assignment(NamedTuple):
         """The names under which `allowed_packages` are imported."""
         return [_IMPORT_NAMES.get(name, name.replace("-", "_")) for name in self.allowed_packages]
 
+    @property
+    def samples(self) -> set[str]:
+        """Those of `files` that are our own, to the byte."""
+        ours = {name: Path(data_path(name)) for name in self.files}
+        return {
+            n for n, path in ours.items() if path.is_file() and _kit_bytes(path) == self.files[n]
+        }
+
     def missing_packages(self) -> dict[str, str]:
         """The allowed packages that are not installed here, each with its import name."""
         packages = zip(self.allowed_packages, self.allowed_imports)
@@ -74,8 +91,14 @@ class Assignment(NamedTuple):
         """The kit's code and data/, by path: all that `load_assignment` needs to read it back."""
         recorded = {"format": 1, "k": {run.file: run.k for run in self.runs}}
         recorded |= {"given": self.given, "packages": self.packages}
-        recorded |= {"labs": self.lab_names} if self.lab_names else {}
-        files = {**self.files, RUNS_FILE: json.dumps(recorded, indent=2).encode() + b"\n"}
+        if self.lab_names:
+            recorded |= {"labs": self.lab_names, "labs_edition": self.labs_edition}
+        samples = self.samples
+        is_all_ours = "CREDITS.txt" not in self.files and samples.issuperset(self.tables)
+        files = self.files | credits_for(
+            samples, "CREDITS.txt" if is_all_ours else "CREDITS_labs.txt"
+        )
+        files |= {RUNS_FILE: json.dumps(recorded, indent=2).encode() + b"\n"}
         code = {path: text.encode() for path, text in self.package.items()}
         return code | {f"data/{name}": content for name, content in files.items()}
 
@@ -93,11 +116,13 @@ def load_assignment(folder: str | Path | None, run: Mapping[str, int] | None = N
     if (home / "data" / RUNS_FILE).is_file():
         home /= "data"
     recorded = _recorded(home / RUNS_FILE)
-    ks = run or recorded.get("k") or _usual_ks(home)
+    ks = run or (recorded["k"] if recorded else _usual_ks(home))
     given, packages = tuple(recorded.get("given", ())), recorded.get("packages")
     labs = tuple(recorded.get("labs", ()))
     package = (recorded and _package_beside(home)) or kit_package(given, has_labs=bool(labs))
     assignment = Assignment([], {}, {}, [], package, given, lab_names=labs)
+    if labs:
+        assignment = assignment._replace(labs_edition=recorded.get("labs_edition", 1))
     if packages is not None:
         assignment = assignment._replace(packages=tuple(packages))
     names = [re.split(r"[\W_]+", _kit_name(file))[0] for file in ks]
@@ -110,7 +135,7 @@ def load_assignment(folder: str | Path | None, run: Mapping[str, int] | None = N
         assignment.files[kit_name] = _for_the_kit(home / file, data, assignment.notes)
         name = name if names.count(name) == 1 else kit_name.removesuffix(".pcl")
         assignment.runs.extend(HandInRun(kit_name, k, metric, name) for metric in COURSE_METRICS)
-    if (home / "CREDITS.txt").is_file():
+    if (home / "CREDITS.txt").is_file() and not home.samefile(data_path("")):
         assignment.files["CREDITS.txt"] = read_bytes(home / "CREDITS.txt")
     scripts = "\n".join(text for path, text in package.items() if path.startswith("lab_"))
     for name in data_files(scripts):
@@ -127,6 +152,8 @@ def with_solved_labs(assignment: Assignment, files: Collection[str | Path] = ())
     if lacking := [name for name in assignment.lab_names if name not in (*own, *SHIPPED)]:
         raise InputError(f"the kit has the lab {lacking[0]}; give its solved file as `labs`")
     labs = read_labs(own[name].path if name in own else name for name in assignment.lab_names)
+    if assignment.labs_edition == 1:
+        labs = [lab.as_in_3_0_0() if lab.is_ours else lab for lab in labs]
     return with_labs_added(assignment, labs)
 
 
@@ -134,24 +161,23 @@ def with_labs_added(assignment: Assignment, labs: Collection[Lab]) -> Assignment
     """With these solved labs, and with their blanks and their data where the kit lacks them."""
     for lab in labs:
         blanks = {} if lab.script in assignment.package else lab.kit_files()
-        files = assignment.files | _lab_data(lab, assignment)
+        lacking = [name for name in lab.data_files if name not in assignment.files]
+        files = assignment.files | {name: _kit_bytes(_lab_file(lab, name)) for name in lacking}
         assignment = assignment._replace(package=assignment.package | blanks, files=files)
     return assignment._replace(labs=tuple(labs), lab_names=tuple(lab.name for lab in labs))
 
 
-def _lab_data(lab: Lab, assignment: Assignment) -> dict[str, bytes]:
-    """The files of data/ that a lab names and the kit lacks: from beside the lab, or our own."""
-    files = {}
-    for name in (name for name in data_files(lab.solved) if name not in assignment.files):
-        places = [lab.path.parent / "data" / name, lab.path.parent / name, Path(data_path(name))]
-        if not (path := next((each for each in places if each.is_file()), None)):
-            raise InputError(f"{lab.path} uses data/{name}; put that file beside the lab")
-        is_table = path.suffix == ".pcl"
-        files[name] = _for_the_kit(path, load_dataset(path), []) if is_table else path.read_bytes()
-        credits = read_bytes(data_path("CREDITS.txt"))
-        if path == places[-1] and credits not in assignment.files.values():
-            files["CREDITS_labs.txt"] = credits
-    return files
+def _kit_bytes(path: Path) -> bytes:
+    is_table = path.suffix == ".pcl"
+    return _for_the_kit(path, load_dataset(path), []) if is_table else path.read_bytes()
+
+
+def _lab_file(lab: Lab, name: str) -> Path:
+    """A file of data/ that a lab names and the kit lacks: from beside the lab, or our own."""
+    for path in (lab.path.parent / "data" / name, lab.path.parent / name, Path(data_path(name))):
+        if path.is_file():
+            return path
+    raise InputError(f"{lab.path} uses data/{name}; put that file beside the lab")
 
 
 def _package_beside(data: Path) -> dict[str, str]:
@@ -177,6 +203,8 @@ def _recorded(path: Path) -> Json:
         recorded: Json = json.loads(read_text(path))
         if (
             recorded["format"] == 1
+            and (recorded["k"] or recorded["labs"])
+            and recorded.get("labs_edition", 1) <= LABS_EDITION
             and all(map(_SAFE_NAME.fullmatch, recorded["k"]))
             and all(map(PACKAGE_NAME.fullmatch, recorded.get("packages") or ()))
             and all(map(PACKAGE_NAME.fullmatch, recorded.get("labs", ())))

@@ -40,7 +40,9 @@ class PublicResult(NamedTuple):
     files: dict[str, str]  # where each TODO is
     examples: dict[str, str]  # for each wrong TODO, lines of Python that show it
     printed: dict[str, str]  # by each TODO in its failing case, or else in its first
-    unanswered: list[str]  # the labs' files that lack an answer to their question
+    unanswered: list[
+        str
+    ]  # the labs' files that lack an answer; of several questions, with its number
     only: str = ""  # the TODO or lab that was checked alone
 
     @property
@@ -52,13 +54,12 @@ def check_kit(root: Path, only: str = "", notebooks: Mapping[str, str] = {}) -> 
     """Check every TODO, or `only` one TODO or lab. `notebooks` are those saved elsewhere."""
     kit = recorded(root)
     labs = labs_of(kit)
-    wanted = _wanted(only, list(kit["cases"]), labs)
+    wanted = _wanted(only, list(kit["cases"]), labs) or kit["todos"]
     wanted_labs = _labs_with(wanted, labs)
     needed = {name for todo in wanted if todo in TASKS for name in (todo, *TASKS[todo].needs)}
     with closing(Sandbox()) as sandbox:
-        result = _check_classes(
-            sandbox, root, kit, needed.union(_FOR_LABS if wanted_labs else ()), not only
-        )
+        needed.update(_FOR_LABS if wanted_labs else ())
+        result = _check_classes(sandbox, root, kit, needed, bool(kit["runs"]) and not only)
         result = result._replace(only=only)
         if wanted_labs:
             _check_labs(sandbox, root, kit, wanted_labs, notebooks, result)
@@ -89,7 +90,7 @@ def check_now(
 
 def labs_of(kit: Json) -> dict[str, list[LabTodo]]:
     return {
-        name: [LabTodo(function, kit["cases"][todo_id(function)]) for function in lab["functions"]]
+        name: [LabTodo(cases=kit["cases"][todo_id(own["function"])], **own) for own in lab["todos"]]
         for name, lab in kit["labs"].items()
     }
 
@@ -113,7 +114,7 @@ def _wanted(only: str, todos: list[str], labs: Mapping[str, list[LabTodo]]) -> l
         return [todo.id for todo in labs[name]]
     if name and name not in todos:
         raise InputError(f"there is no TODO {only}; use {', '.join([*todos, *labs])}")
-    return [name] if name else todos
+    return [name] if name else []
 
 
 def _labs_with(names: Collection[str], labs: Mapping[str, list[LabTodo]]) -> list[str]:
@@ -202,8 +203,8 @@ def _check_labs(
                 copies = blank.copies_among(files)
                 file, attempts = tried[name] = _try_lab(sandbox, blank, labs[name], copies)
                 result.findings.update({todo: each.finding for todo, each in attempts.items()})
-                if name in wanted and not _is_answered(blank, copies, file if result.only else ""):
-                    result.unanswered.append(file)
+                if name in wanted:
+                    result.unanswered.extend(_unanswered(blank, copies, file, bool(result.only)))
                 # A failure may be the fault of a function that was imported from another lab.
                 used = {todo for each in attempts.values() for todo in each.uses}
                 waiting += [lab for lab in _labs_with(used, labs) if lab not in waiting]
@@ -235,10 +236,12 @@ def _try_lab(
     return best_copy(list(copies), lambda file: runners[file].attempts(todos, {}, {}))
 
 
-def _is_answered(blank: BlankLab, copies: Copies, only: str) -> bool:
-    """A lab that is checked alone may be handed in alone, as `only` that one file."""
-    handed_in = [cells for file, cells in copies.items() if file == only or not only]
-    return not blank.question or any(blank.answer_in(cells).has_words for cells in handed_in)
+def _unanswered(blank: BlankLab, copies: Copies, best: str, is_alone: bool) -> Iterator[str]:
+    """A lab that is checked alone may be handed in alone, as only its `best` copy."""
+    handed_in = [blank.answers_in(copies[file]) for file in copies if file == best or not is_alone]
+    for place in range(count := len(blank.questions)):
+        if not any(answers.each[place].has_words for answers in handed_in):
+            yield f"{best} (question {place + 1})" if count > 1 else best
 
 
 def _add_lab_todo(todo: LabTodo, attempt: LabAttempt, file: str, result: PublicResult) -> None:

@@ -24,7 +24,7 @@ from kmeans.course.kit.checking import check_kit, own_files
 from kmeans.course.kit.command import explained, table_path
 from kmeans.course.kit.edits import load_edits
 from kmeans.course.kit.examples import ROOT, recorded
-from kmeans.course.kit.pictures import round_pictures, side_by_side
+from kmeans.course.kit.pictures import round_pictures, stacked
 from kmeans.course.kit.progress import all_that_is_missing, report
 from kmeans.course.kit.session import Session
 from kmeans.provided.arguments import check_k, metric_name
@@ -115,7 +115,7 @@ def run(
     *,
     name: str = "trial",
 ) -> Image.Image | None:
-    """Run your program, and return its heatmaps side by side. Its files start with `name`."""
+    """Run your program, and return its heatmaps as one picture. Its files start with `name`."""
     _check_run(file, k, init)
     metric = _NamedDistance(metric) if callable(metric) else metric_name(metric)
     stem = ROOT / f"{name}_{metric}_{k}"
@@ -126,7 +126,15 @@ def run(
     if not drawn:
         print(f"Your program drew no heatmap named {stem.name}_1.jpg, so there is nothing to show.")
         return None
-    return side_by_side({f"Cluster {number}": Image.open(paths[number]) for number in drawn})
+    return stacked({f"Cluster {n}": Image.open(paths[n]) for n in drawn}, _columns(file))
+
+
+def _columns(file: str) -> list[str]:
+    """Their labels, if this is a table of the kit's and they are known."""
+    path = Path(table_path(file)).resolve()
+    return (
+        list(recorded(ROOT)["columns"].get(path.name, ())) if path.parent == ROOT / "data" else []
+    )
 
 
 class _NamedDistance(str):
@@ -173,7 +181,8 @@ def rounds(
     if not trace["rounds"]:
         print("Your loop got no clusters from assign_genes, so there are no rounds to show.")
     last = trace["rounds"][-1:] if trace.get("has_settled") else []
-    return round_pictures(trace["rounds"] + last, {gene.name: gene.values for gene in kmeans.genes})
+    values = {gene.name: gene.values for gene in kmeans.genes}
+    return round_pictures(trace["rounds"] + last, values, _columns(file))
 
 
 def _check_run(file: str, k: int, init: str) -> None:

@@ -1,10 +1,11 @@
-"""A lab's cases: what its solved functions return for its author's inputs.
+"""A lab's cases: what its solved functions and their wrong versions give for its author's inputs.
 
 The solved cells run in a process of their own, in a folder that has the kit's data.
 """
 
 from __future__ import annotations
 
+import ast
 import json
 import os
 import subprocess
@@ -16,11 +17,13 @@ from typing import Any
 
 import numpy as np
 
-from kmeans.course.checks.lab_attempts import LabTodo
+from kmeans.course.checks.attempts import explanation
+from kmeans.course.checks.lab_attempts import LabTodo, attempt_lab, todo_id
+from kmeans.course.checks.lab_diagnosis import outcome_of
 from kmeans.course.checks.lab_runs import require_lab_packages
-from kmeans.course.checks.tasks import Json
-from kmeans.course.checks.values import decode, encode
-from kmeans.course.kit.labs import Lab, todos_in
+from kmeans.course.checks.tasks import PASSED, Json
+from kmeans.course.checks.values import decode, encode, is_alike
+from kmeans.course.kit.labs import Lab, functions_in
 from kmeans.course.kit.sources import PACKAGE
 from kmeans.provided.errors import InputError
 
@@ -57,17 +60,29 @@ def lab_todos(
         reply = json.loads(Path(scratch, _REPLY).read_text())
     if "error" in reply:
         raise InputError(reply["error"])
-    return [[LabTodo(*todo) for todo in lab.items()] for lab in reply["cases"]]
+    return [[LabTodo(*todo) for todo in lab] for lab in reply["todos"]]
 
 
 def _as_request(lab: Lab) -> Json:
-    cells = [(cell.text, [each.name for each in todos_in(cell)]) for cell in lab.defining_cells]
-    return {"path": str(lab.path), "cells": cells}
+    cells = [
+        (cell.text, [each.name for each in functions_in(cell, "todo")])
+        for cell in lab.defining_cells
+    ]
+    wrong = {
+        function: {
+            each.name: " ".join((ast.get_docstring(each) or "").split()) for each in versions
+        }
+        for function, versions in lab.wrong_versions.items()
+    }
+    judges = {function: lab.judge_of(function) for function in wrong}
+    return {"path": str(lab.path), "cells": cells, "wrong": wrong, "judges": judges}
 
 
-def _cases_of_lab(path: str, cells: list[tuple[str, list[str]]], seed: int | None) -> Json:
-    """By function. Each is tried as it stands below its cell, where a student's is checked."""
-    namespace: Json = {"__name__": "lab"}
+def _todos_of_lab(
+    path: str, cells: list[tuple[str, list[str]]], wrong: Json, judges: Json, seed: int | None
+) -> list[LabTodo]:
+    """Each function is tried as it stands below its cell, where a student's is checked."""
+    namespace: Json = {"__name__": "lab", "display": print}
     at_check: dict[str, Json] = {}
     first_error = ""
     for code, functions in cells:
@@ -76,7 +91,7 @@ def _cases_of_lab(path: str, cells: list[tuple[str, list[str]]], seed: int | Non
         except Exception as error:
             first_error = first_error or f" (a cell failed with {type(error).__name__}: {error})"
         at_check |= {function: dict(namespace) for function in functions}
-    at_end, cases = dict(namespace), {}
+    at_end, todos = dict(namespace), []
     for function, names in at_check.items():
         try:
             namespace.update(at_end)
@@ -84,18 +99,64 @@ def _cases_of_lab(path: str, cells: list[tuple[str, list[str]]], seed: int | Non
             if seed is None:  # a lab that is being graded may be from 3.0.0, which had no such rule
                 namespace.clear()
             namespace.update(names)
-            cases[function] = [_solved(namespace[function], case) for case in inputs]
+            cases = [_solved(namespace[function], case) for case in inputs]
         except Exception as error:
             cause = f"{type(error).__name__}: {error}{first_error}"
             if isinstance(error, NameError) and error.name in at_end:
                 cause = f"{error.name} is defined only below it; move that above"
             raise InputError(f"{path}: {function} fails on {function}_inputs: {cause}") from None
-        if not inputs or '{"other":' in json.dumps(cases[function]):
+        if not inputs or '{"other":' in json.dumps(cases):
             raise InputError(
                 f"{path}: {function}_inputs must yield some inputs, for which {function} returns "
                 "numbers, text, Genes, Clusters, or arrays, lists, sets or dicts of those"
             )
-    return cases
+        namespace.update(at_end | names)
+        try:
+            todo = LabTodo(function, cases, {}, judges[function])
+            todos.append(_with_wrong_versions(todo, wrong[function], namespace))
+        except InputError as error:
+            raise InputError(f"{path}: {error}{first_error}") from None
+    return todos
+
+
+def _with_wrong_versions(todo: LabTodo, sentences: Json, namespace: Json) -> LabTodo:
+    """The solved function must pass the public cases, and each wrong version must fail them."""
+
+    def reply_of(name: str, given: list[Any]) -> Json:
+        try:  # through JSON, as a student's are, so that equal numbers are separate objects
+            return {"value": encode(namespace[name](*decode(json.loads(json.dumps(given)))))}
+        except Exception as error:
+            return {"stopped": "crash", "error": f"{type(error).__name__}: {error}"}
+
+    def finding_of(name: str, cases: Sequence[Json]) -> Any:
+        return attempt_lab(
+            lambda _, given: reply_of(name, given), todo._replace(cases=cases)
+        ).finding
+
+    if todo.judge and (finding := finding_of(todo.function, todo.cases)).status != PASSED:
+        raise InputError(
+            f"{todo.function}_judge, which may use only its own cell and the lab's imports, "
+            f"refuses the solved function. {explanation(finding)}"
+        )
+    public, advice = [case for case in todo.cases if not case["hidden"]], {}
+    for version, sentence in sentences.items():
+        name = todo_id(version.removeprefix(f"{todo.function}_"))
+        if todo.judge:  # which says what is wrong itself
+            is_caught = finding_of(version, public).status != PASSED
+        else:
+            advice[name] = sentence
+            for case in public:
+                outcome = outcome_of(reply_of(version, case["given"]))
+                is_right = is_alike(outcome, outcome_of({"value": case["expected"]}))
+                case.setdefault("wrong", {}).update({} if is_right else {name: outcome})
+            is_caught = any(name in case["wrong"] for case in public)
+        if not is_caught:
+            raise InputError(f"{version} would get full marks; add inputs on which it fails")
+        if all("error" in reply_of(version, case["given"]) for case in public):
+            raise InputError(
+                f"{version} never runs: {reply_of(version, public[0]['given'])['error']}"
+            )
+    return todo._replace(advice=advice)
 
 
 def _inputs(generator: Any, seed: int | None) -> list[Json]:
@@ -121,7 +182,7 @@ def _main() -> None:
     request, reply_path = json.loads(Path(_REQUEST).read_text()), Path(_REPLY).resolve()
     try:
         reply: Json = {
-            "cases": [_cases_of_lab(**lab, seed=request["seed"]) for lab in request["labs"]]
+            "todos": [_todos_of_lab(**lab, seed=request["seed"]) for lab in request["labs"]]
         }
     except InputError as error:
         reply = {"error": str(error)}

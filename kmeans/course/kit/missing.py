@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from kmeans.course.checks.identity import signature_in, unsigned_files
-from kmeans.course.checks.tasks import FILES
+from kmeans.course.checks.tasks import FILES, files_up_to
 from kmeans.course.comparison import compare
 from kmeans.course.kit.examples import recorded
 from kmeans.provided.errors import InputError
@@ -55,11 +55,26 @@ def _listing_fault(root: Path, name: str) -> str:
     return f"{name} is not as expected. {advice}\n{comparison.report().strip()}"
 
 
+def missing_classes(root: Path) -> list[str]:
+    """As a thing to do, in a kit that has only labs, and whose classes are still its blanks."""
+    kit = recorded(root)
+    blanks = {file: kit["blanks"][f"kmeans/{file}"] for file in files_up_to("k_means.py")}
+    left = [
+        file
+        for file, blank in blanks.items()
+        if "raise NotStarted" in blank and _text(root / "kmeans" / file) == blank
+    ]
+    return (
+        [f"copy your finished {', '.join(left)} into kmeans/."] if left and not kit["runs"] else []
+    )
+
+
 def missing_names(root: Path) -> list[str]:
     """As things to do."""
     logins = signature_in(_text(root / "readme.txt")).logins
     steps = [] if logins else ["fill in readme.txt, starting with your name and login."]
-    if unsigned := unsigned_files({file: _text(root / "kmeans" / file) for file in FILES}, logins):
+    sources = {file: _text(root / "kmeans" / file) for file in FILES}
+    if recorded(root)["runs"] and (unsigned := unsigned_files(sources, logins)):
         steps.append(f"put the names and logins of readme.txt at the top of {', '.join(unsigned)}.")
     return steps
 

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import ast
 import json
+import re
 from collections.abc import Iterable
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from kmeans.course.kit.sources import template
+from kmeans.provided.errors import InputError
+from kmeans.provided.text import read_text
 
 KIT_TAG = "kit"  # on the cells that the kit adds
 # A script is plain Python, in which a comment such as `# %%time` or `# why?` stays one.
@@ -24,16 +29,45 @@ def set_up_cell(start: str) -> TaggedCell:
     return TaggedCell(f"{template('set_up.py.txt')}\n{start}", tags=(KIT_TAG,))
 
 
-def read_script(script: str) -> list[TaggedCell]:
-    """The cells of a script in jupytext's percent format."""
+def read_notebook(path: Path) -> list[TaggedCell]:
+    """The cells of a notebook, or of a file in any form that jupytext writes. No output is kept."""
     import jupytext
 
-    cells = []
-    for cell in jupytext.reads(script, dict(_PERCENT)).cells:
-        if text := cell.source.strip("\n").rstrip():
-            tags = tuple(cell.metadata.get("tags", ()))
-            cells.append(TaggedCell(text, cell.cell_type != "code", tags))
-    return cells
+    text = read_text(path)
+    try:
+        notebook = jupytext.reads(text, {"extension": path.suffix, "comment_magics": False})
+        cells = [_tagged(cell) for cell in notebook.cells]
+    except Exception as error:  # jupytext raises the errors of many parsers
+        raise InputError(f"jupytext cannot read {path} as a notebook: {error}") from None
+    return [cell for cell in cells if cell.text]
+
+
+def _tagged(cell: Any) -> TaggedCell:
+    text = cell.source.strip("\n").rstrip()
+    tags = tuple(re.sub(r"[ _]", "-", tag.lower()) for tag in cell.metadata.get("tags", ()))
+    if cell.cell_type == "code" and "model-answer" not in tags:
+        return TaggedCell(_as_plain_python(text), False, tags)
+    for name, forms in cell.get("attachments", {}).items():
+        for kind, picture in forms.items():
+            text = text.replace(
+                f"attachment:{name}", f"data:{kind};base64,{''.join(picture.split())}"
+            )
+    return TaggedCell(text, True, tags)
+
+
+def _as_plain_python(code: str) -> str:
+    """With IPython's magics as comments, so that the script and the notebook do the same.
+
+    >>> _as_plain_python("%%time\\n%time x = 7 % 2")
+    '# %%time\\nx = 7 % 2'
+    """
+    code = re.sub(r"(?m)^([ \t]*)(?:# )?%time (?=\S)", r"\1", code)
+    try:
+        ast.parse(code)
+    except SyntaxError:
+        is_another_language = re.match(r"%%(?!time\b|capture\b)", code)
+        return re.sub(r"(?m)^" if is_another_language else r"(?m)^(?=[ \t]*[%!])", "# ", code)
+    return code
 
 
 def format_script(cells: Iterable[TaggedCell]) -> str:

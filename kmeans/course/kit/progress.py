@@ -8,7 +8,13 @@ from pathlib import Path
 from kmeans.course.checks.attempts import explanation, printable
 from kmeans.course.checks.tasks import BLOCKED, PASSED, TASKS, WRONG, Finding
 from kmeans.course.kit.checking import PublicResult
-from kmeans.course.kit.missing import missing_names, missing_runs, unanswered_headings, wrong_runs
+from kmeans.course.kit.missing import (
+    missing_classes,
+    missing_names,
+    missing_runs,
+    unanswered_headings,
+    wrong_runs,
+)
 
 
 def status_of(finding: Finding) -> str:
@@ -71,6 +77,8 @@ def _conclusion(root: Path, result: PublicResult) -> str:
         return f"{result.only} passed its public checks"
     if result.all_passed:
         return f"public checks passed\n\nNext: {_hand_in(root, result)}"
+    for step in missing_classes(root):
+        return f"Next: {step}"
     return f"Next: {advice_on(next_finding(result), result, result.effect)}"
 
 
@@ -105,6 +113,7 @@ def all_that_is_missing(root: Path, result: PublicResult) -> list[str]:
             todos.append(f"{each.task} is {status_of(each)}")
     lines = [f"In kmeans/{file}: {' '.join(explanation(broken[file]).split())}" for file in broken]
     lines += [f"In {file}: TODO {'; '.join(todos)}." for file, todos in unfinished.items()]
+    lines += [f"The classes: {step}" for step in missing_classes(root)]
     if not result.only:
         lines += [f"The results of `{command}` are missing." for command in missing_runs(root)]
         lines += [f"The results of `{command}` are wrong." for command in wrong_runs(root)]

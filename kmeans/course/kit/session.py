@@ -20,6 +20,7 @@ from kmeans.course.checks.tasks import NOT_STARTED, TASKS, Json
 from kmeans.course.kit.checking import PublicResult, check_classes, check_now, labs_of
 from kmeans.course.kit.edits import load_edits
 from kmeans.course.kit.examples import ROOT, recorded
+from kmeans.course.kit.missing import missing_classes
 from kmeans.course.kit.progress import next_finding, next_step
 from kmeans.course.kit.todo import NotStarted
 from kmeans.provided.errors import InputError
@@ -37,6 +38,7 @@ class Session:
         self._explained: BaseException | None = None  # the last error that got a plain line
         if "get_ipython" not in namespace:
             self._file = Path(namespace.get("__file__", "this script")).name
+            namespace.setdefault("display", print)  # which a notebook has built in
             sys.excepthook = self._show_in_a_terminal
             with suppress(Exception):  # the script's own import will show what is wrong
                 their("KMeans")
@@ -124,6 +126,8 @@ class Session:
     def _next(self, error: NotStarted) -> str:
         """The first thing to do, which need not be the TODO that happened to be met."""
         if error.task in TASKS:
+            for step in missing_classes(ROOT):
+                return step
             result = check_classes(ROOT)
             if result.all_passed:  # its `raise` is left on a path that no check takes
                 return f"remove the `raise` line of TODO {error.task}."

@@ -5,7 +5,6 @@ from __future__ import annotations
 import gzip
 import json
 import os
-import textwrap
 from collections.abc import Collection
 from pathlib import Path
 from string import Template
@@ -15,32 +14,36 @@ from kmeans.course.checks.cases.histories import History, state_of
 from kmeans.course.checks.cells import script_cells
 from kmeans.course.checks.tasks import TASKS
 from kmeans.course.grading.rubric import load_rubric, with_labs
-from kmeans.course.kit.assignment import NOTEBOOK, PACKAGE_NAME, Assignment, with_labs_added
+from kmeans.course.kit.assignment import (
+    LABS_EDITION,
+    NOTEBOOK,
+    PACKAGE_NAME,
+    Assignment,
+    with_labs_added,
+)
+from kmeans.course.kit.columns import column_labels, described_columns, is_lung_sample
 from kmeans.course.kit.examples import RECORDED
 from kmeans.course.kit.lab_cases import lab_todos
-from kmeans.course.kit.labs import read_labs
+from kmeans.course.kit.lab_reading import read_labs
+from kmeans.course.kit.lab_trial import try_labs
 from kmeans.course.kit.notebooks import TaggedCell, format_notebook, set_up_cell
 from kmeans.course.kit.sources import kit_package, template
 from kmeans.formats.outputs import Outputs
-from kmeans.formats.samples import data_path
 from kmeans.provided.errors import InputError
 from kmeans.provided.listing import Listing, format_listing
 
+# By path in the kit: those of any kit, and then the assignment's own or those of labs alone.
 _TEMPLATES = {
-    "handout.md": "handout.md",
-    "readme.txt": "readme.txt",
-    "Makefile": "Makefile.txt",
     "setup.cfg": "setup.cfg.txt",
     "tests/conftest.py": "conftest.py.txt",
     "tests/test_todos.py": "test_todos.py.txt",
 }
-_SAMPLE_COLUMNS = {
-    "human_cancer.pcl": "Each is a sample of human lung: 1-22 are adenocarcinomas, 23-36 normal "
-    "lung, 37-42 small-cell carcinomas, 43-56 squamous carcinomas, and 57-70 carcinoids. A value "
-    "compares the sample with the gene's mean.",
-    "yeast_stress.pcl": "Each is yeast at some time after a change of environment, such as heat "
-    "or starvation. Our source does not say which column is which.",
+_FOR_THE_ASSIGNMENT = {
+    "handout.md": "handout.md",
+    "readme.txt": "readme.txt",
+    "Makefile": "Makefile.txt",
 }
+_FOR_ONLY_LABS = {"handout.md": "labs_handout.md", "readme.txt": "labs_readme.txt"}
 
 
 def write_kit(
@@ -50,33 +53,46 @@ def write_kit(
     hints: bool = True,
     allow: Collection[str] = (),
     labs: Collection[str | Path] = (),
+    only_labs: bool = False,
 ) -> list[str]:
     """Write the kit, and return warnings for the instructor.
 
     Args:
         folder: A new or empty folder.
         assignment: The tables and runs, from `load_assignment`.
-        give: The TODOs to leave solved.
+        give: The TODOs to leave solved, or "all".
         hints: Whether each TODO has its rule and an example.
         allow: Packages that students may use besides NumPy and Pillow, as pip names them.
         labs: Labs to add: names of ours, or paths of solved labs. They allow Matplotlib.
+        only_labs: Ask for the labs alone, from students who have written the classes before.
     """
     folder = Path(folder)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} already exists, and may hold work; name a new or empty folder")
     solved = tuple(read_labs([labs] if isinstance(labs, str | Path) else labs))
+    if only_labs and not solved:
+        raise InputError("`only_labs` needs a lab; name one")
+    if assignment.has_only_labs and not only_labs:
+        raise InputError("that kit has only labs, and no tables for the assignment; give others")
     with_labs(load_rubric(None), solved)  # refuses a TODO that could have no column in grades.csv
     given = _given_tasks(give)
     packages = _allowed_packages([*allow, "matplotlib"] if solved else allow)
     package = kit_package(given, hints, has_labs=bool(solved))
     kit = assignment._replace(package=package, given=given, packages=packages)
-    kit = with_labs_added(kit, solved)
+    kit = with_labs_added(kit._replace(labs_edition=LABS_EDITION), solved)
+    if only_labs:
+        needed = {name for lab in solved for name in lab.data_files}
+        needed |= {"CREDITS.txt"} if needed & kit.tables.keys() else set()
+        files = {name: content for name, content in kit.files.items() if name in needed}
+        kit = kit._replace(runs=[], tables={}, files=files)
     with Outputs(record=False) as outputs:
         outputs.check(folder / "handout.md")
         listings, warnings = _expected_listings(kit)
-        for path, text in (_documents(kit) | listings).items():
-            outputs.write(folder / path, text)
-        for path, content in (kit.kit_files() | {RECORDED: _recorded(kit)}).items():
+        documents = _documents(kit)
+        files = {path: text.encode() for path, text in (documents | listings).items()}
+        files |= kit.kit_files() | {RECORDED: _recorded(kit, documents["readme.txt"])}
+        warnings += try_labs(kit, files)
+        for path, content in files.items():
             outputs.write(folder / path, content)
     missing = kit.missing_packages()
     return warnings + [
@@ -85,8 +101,10 @@ def write_kit(
 
 
 def _given_tasks(give: Collection[str]) -> tuple[str, ...]:
+    if "all" in give:
+        return tuple(TASKS)
     if unknown := [task for task in give if task not in TASKS]:
-        raise InputError(f"`give`: there is no TODO {unknown[0]!r}; use {', '.join(TASKS)}")
+        raise InputError(f"`give`: there is no TODO {unknown[0]!r}; use all, or {', '.join(TASKS)}")
     return tuple(task for task in TASKS if task in give)
 
 
@@ -118,35 +136,26 @@ def _expected_listings(assignment: Assignment) -> tuple[dict[str, str], list[str
     return listings, warnings
 
 
-def _recorded(assignment: Assignment) -> bytes:
+def _recorded(assignment: Assignment, readme: str) -> bytes:
     runs = [{"stem": run.stem, "command": run.command} for run in assignment.runs]
     cases, labs = dict(public_cases()), {}
     for lab, todos in zip(assignment.labs, lab_todos(assignment.labs, assignment.files)):
         cases |= {todo.id: list(todo.cases) for todo in todos}
-        labs[lab.name] = {"script": lab.script, "functions": [todo.function for todo in todos]}
+        rest = [{"function": t.function, "advice": t.advice, "judge": t.judge} for t in todos]
+        labs[lab.name] = {"script": lab.script, "todos": rest}
+    package = assignment.package
     recorded = {
         "runs": runs,
         "packages": assignment.allowed_imports,
+        "todos": [todo for todo in cases if todo not in TASKS or not assignment.has_only_labs],
         "cases": cases,
+        "columns": {file: column_labels(assignment, file) for file in assignment.tables},
         "labs": labs,
-        "blanks": {path: text for path, text in assignment.package.items() if "/" not in path},
+        "blanks": {path: text for path, text in package.items() if path.count("/") <= 1},
         "data": list(assignment.files),
-        "readme": template("readme.txt"),
+        "readme": readme,
     }
     return gzip.compress(json.dumps(recorded).encode(), mtime=0)
-
-
-def _columns(assignment: Assignment, file: str) -> str:
-    data, sample = assignment.tables[file], Path(data_path(file))
-    names = [str(name) for name in data.table.conditions]
-    if file in _SAMPLE_COLUMNS and sample.read_bytes() == assignment.files[file]:
-        columns = _SAMPLE_COLUMNS[file]
-    elif names != [str(n) for n in range(1, len(names) + 1)]:
-        columns = f"In order, they are {', '.join(names)}."
-    else:
-        columns = "Each is one sample. The table does not name them."
-    text = f"- `{file}` has {len(data)} genes and {len(names)} conditions. {columns}"
-    return textwrap.fill(text, 100, subsequent_indent="  ")
 
 
 def _labs_section(assignment: Assignment) -> str:
@@ -158,14 +167,34 @@ def _labs_section(assignment: Assignment) -> str:
 
 
 def _documents(assignment: Assignment) -> dict[str, str]:
-    runs, packages = assignment.runs, assignment.allowed_packages
-    yeast = next((run for run in runs if "yeast" in run.file.lower()), runs[-1])
+    packages = assignment.allowed_packages
     ipython = ["ipython"] if assignment.labs else []
-    given = ", ".join(f"`{task}`" for task in assignment.given)
     fields = {
-        "tables": "\n".join(_columns(assignment, file) for file in assignment.tables),
         "install": " ".join(["numpy pillow pytest", *packages, *ipython]),
         "packages": ", ".join(["NumPy", "Pillow", *packages]),
+        "labs": _labs_section(assignment),
+    }
+    documents = {"tests/__init__.py": ""}  # which makes pytest import the kit's own kmeans
+    if assignment.has_only_labs:
+        templates = _TEMPLATES | _FOR_ONLY_LABS
+        is_given = set(TASKS) - {"main"} <= set(assignment.given)
+        fields["classes"] = template("given_classes.md" if is_given else "own_classes.md")
+    else:
+        templates = _TEMPLATES | _FOR_THE_ASSIGNMENT
+        fields |= _assignment_fields(assignment)
+        script = Template(template("assignment.py.txt")).substitute(fields)
+        title, start, *cells = [TaggedCell(c.shown, c.is_markdown) for c in script_cells(script)]
+        documents[NOTEBOOK] = format_notebook([title, set_up_cell(start.text), *cells])
+    return documents | {p: Template(template(t)).substitute(fields) for p, t in templates.items()}
+
+
+def _assignment_fields(assignment: Assignment) -> dict[str, str]:
+    runs = assignment.runs
+    yeast = next((run for run in runs if "yeast" in run.file.lower()), runs[-1])
+    given = ", ".join(f"`{task}`" for task in assignment.given)
+    return {
+        "tables": "\n".join(described_columns(assignment, file) for file in assignment.tables),
+        "lung": template("lung.txt") if is_lung_sample(assignment, runs[0].file) else "",
         "given": f"\nThese are already written for you, and earn no points: {given}.\n"
         if given
         else "",
@@ -173,14 +202,8 @@ def _documents(assignment: Assignment) -> dict[str, str]:
         "recipe": "\n".join(run.command.replace("python", "\t$(PYTHON)", 1) for run in runs),
         "first": runs[0].stem,
         "file": runs[0].file,
-        "k": runs[0].k,
-        "labs": _labs_section(assignment),
+        "k": str(runs[0].k),
         "trial": runs[0]._replace(k=3, name="trial").command,
         "last_name": yeast.name,
         "pair": " ".join(f"{run.stem}.txt" for run in runs if run.file == yeast.file),
     }
-    documents = {p: Template(template(name)).substitute(fields) for p, name in _TEMPLATES.items()}
-    script = Template(template("assignment.py.txt")).substitute(fields)
-    title, start, *cells = [TaggedCell(c.shown, c.is_markdown) for c in script_cells(script)]
-    documents[NOTEBOOK] = format_notebook([title, set_up_cell(start.text), *cells])
-    return {**documents, "tests/__init__.py": ""}  # which makes pytest import the kit's own kmeans

@@ -44,26 +44,35 @@ plt.show()
 # %% [markdown]
 # ## A real table
 #
-# Spellman and colleagues (1998) stopped yeast cells at one point of their division cycle, let them
-# go, and measured expression every 7 minutes for two hours. The values are log2 ratios: 1 is twice
-# the usual level. Most are near 0, and many genes hardly move.
+# Most prostate cancers need the hormone *androgen* to grow. Li and colleagues (2008) grew such
+# cells with and without it, and counted each gene's RNA. The table has every gene that was counted
+# well. The untreated cells were measured four times, and the treated ones three. The values are
+# log2 of the counts per million, so a step of 1 is a doubling.
+#
+# A gene's *range* is its highest value less its lowest. Even with no treatment it is not 0, since
+# no two measurements are the same. So our *control* is the range over the four untreated columns.
+# We compare it with the range over four columns of which two are treated.
 
 # %%
-genes = KMeans("data/yeast_cell_cycle.pcl").genes
-MINUTES = range(0, 120, 7)
+genes = KMeans("data/prostate_androgen.pcl").genes
+SAMPLES = ["U1", "U2", "U3", "U4", "A1", "A2", "A3"]  # untreated, and with androgen
 
-_, (left, right) = plt.subplots(1, 2, figsize=(10, 3), layout="constrained")
-left.hist(np.concatenate([gene.values for gene in genes]), bins=80)
-left.set(title="All values", xlabel="log2 ratio", ylabel="values")
-right.hist([max(gene.values) - min(gene.values) for gene in genes], bins=50)
-right.set(title="How much each gene changes", xlabel="highest value less lowest", ylabel="genes")
+_, (left, right) = plt.subplots(1, 2, figsize=(11, 3.5), layout="constrained")
+left.hist([gene.values[4:].mean() - gene.values[:4].mean() for gene in genes], bins=80)
+left.set(title="What androgen does", xlabel="treated mean less untreated mean", ylabel="genes")
+for columns, label in [([0, 1, 2, 3], "control: four untreated"), ([0, 1, 4, 5], "two of each")]:
+    ranges = [np.ptp(gene.values[columns]) for gene in genes]
+    right.hist(ranges, bins=np.arange(0, 5.1, 0.1), histtype="step", linewidth=2, label=label)
+right.set(title="Noise, and more than noise", xlabel="range", ylabel="genes")
+right.legend()
 plt.show()
 
 # %% [markdown]
 # ## Keep the genes that change
 #
-# A flat gene's ups and downs are mostly noise, but k-means must still put it somewhere. So drop
-# such genes first. A *range* of 2 means that the highest level is four times the lowest.
+# Most genes hardly respond: four in five change less than twofold. Their ups and downs are largely
+# noise, but k-means must still put them somewhere. So drop them first. We keep a range of 1.5 or
+# more, which is nearly threefold, and which few genes reach in the control.
 
 
 # %% tags=["todo"]
@@ -76,15 +85,15 @@ def changing_genes(genes: list[Gene], least_range: float) -> list[Gene]:
 
 
 # %%
-kept = changing_genes(genes, 2)
-dropped = [gene for gene in genes if gene not in kept]
+kept = changing_genes(genes, 1.5)
+dropped = sorted(set(genes) - set(kept), key=lambda gene: gene.name)
 
-_, panels = plt.subplots(1, 2, figsize=(10, 3), sharey=True, layout="constrained")
+_, panels = plt.subplots(1, 2, figsize=(10, 3.5), sharey=True, layout="constrained")
 for panel, some, title in zip(panels, (dropped, kept), ("dropped", "kept")):
-    for gene in some[:12]:
-        panel.plot(MINUTES, gene.values, linewidth=1)
-    panel.set(title=f"12 of the {len(some)} genes {title}", xlabel="minutes")
-panels[0].set(ylabel="log2 ratio")
+    for gene in some[:: len(some) // 12][:12]:
+        panel.plot(SAMPLES, gene.values, linewidth=1)
+    panel.set(title=f"12 of the {len(some)} genes {title}")
+panels[0].set(ylabel="log2 counts per million")
 plt.show()
 
 # %% [markdown]
@@ -111,30 +120,67 @@ def z_scores(values: list[float]) -> list[float]:
 
 
 # %% [markdown]
-# Now cluster the same genes twice. Both rows show the measured values, so you can see what each
-# clustering has put together. The black line is the cluster's mean.
+# Now split the kept genes into two clusters: as measured, and then as z-scores. On the right is a
+# control, with only their four untreated columns. Each black line is a cluster's mean.
 
 # %%
-measured = {gene.name: gene.values for gene in kept}
-scaled = {gene.name: np.array(z_scores(list(gene.values))) for gene in kept}
+tables = {
+    "as measured": [gene.values for gene in kept],
+    "z-scores": [np.array(z_scores(list(gene.values))) for gene in kept],
+    "z-scores, untreated only": [np.array(z_scores(list(gene.values[:4]))) for gene in kept],
+}
+found = {}
+for title, rows in tables.items():
+    kmeans = KMeans.from_array(np.array(rows), [gene.name for gene in kept])
+    found[title] = kmeans.perform_clustering(2, "euclidean")
 
-_, grid = plt.subplots(2, 5, figsize=(13, 5), sharex=True, sharey=True, layout="constrained")
-for panels, table, title in zip(grid, (measured, scaled), ("as measured", "on z-scores")):
-    for panel, cluster in zip(panels, KMeans(table.items()).perform_clustering(5, "euclidean")):
-        profiles = np.array([measured[gene.name] for gene in cluster.genes])
-        panel.plot(MINUTES, profiles.T, color="C0", alpha=0.3, linewidth=0.8)
-        panel.plot(MINUTES, profiles.mean(axis=0), color="black")
-        panel.set(title=f"{len(profiles)} genes")
-    panels[0].set(ylabel=f"Clustered {title}\nlog2 ratio")
-for panel in grid[1]:
-    panel.set(xlabel="minutes")
+_, grid = plt.subplots(2, 3, figsize=(12, 6), sharex="col", sharey="col", layout="constrained")
+for panels, (title, clusters) in zip(grid.T, found.items()):
+    for number, (panel, cluster) in enumerate(zip(panels, clusters), 1):
+        profiles = np.array([gene.values for gene in cluster.genes])
+        samples = SAMPLES[: profiles.shape[1]]
+        panel.plot(samples, profiles.T, color="C0", alpha=0.12, linewidth=0.8)
+        panel.plot(samples, profiles.mean(axis=0), color="black")
+        panel.set(title=f"{title}\ncluster {number}: {len(profiles)} genes")
 plt.show()
 
 # %% [markdown]
+# ## What the hormone switches on
+#
+# Androgen binds a receptor, which then switches genes on. Four of its best known targets are below.
+# KLK3 makes PSA, the protein that a blood test for prostate cancer measures. Drugs that block the
+# receptor are a main treatment, and doctors watch PSA fall to see them work. ACTB makes actin,
+# which every cell needs, and is here as a control.
+
+# %%
+TARGETS = ["KLK3", "TMPRSS2", "NKX3-1", "FKBP5"]
+places = {g.name: f"cluster {n}" for n, each in enumerate(found["z-scores"], 1) for g in each.genes}
+
+plt.figure(figsize=(7, 4), layout="constrained")
+for gene in genes:
+    if gene.name in [*TARGETS, "ACTB"]:
+        label = f"{gene.name}: {places.get(gene.name, 'dropped')}"
+        plt.plot(SAMPLES, gene.values, "o-" if gene.name in TARGETS else "k--", label=label)
+plt.ylabel("log2 counts per million")
+plt.legend(title="On z-scores", loc="center left", bbox_to_anchor=(1, 0.5))
+plt.show()
+
+# %% [markdown] tags=["question"]
 # ## Question
 #
-# How do the two rows of clusters differ? Say what would happen to the second row if you took
-# z-scores without dropping the flat genes first, and why. Then try it.
+# What sets the two clusters apart as measured, and what on z-scores? Where would you look for more
+# of the receptor's targets? Nothing was done to the cells of the control, and yet its clusters have
+# clear shapes. Why, and what does that say about taking z-scores of genes that hardly change?
+
+# %% [markdown] tags=["model-answer"]
+# As measured, the clusters are the abundant genes and the scarcer ones, and each mixes rising with
+# falling genes. On z-scores they are the genes that androgen raises and those that it lowers. All
+# four known targets are in the rising cluster, so look there. In the control there is only the
+# noise of measuring. z-scores stretch any wiggle to the same height, and k-means always finds
+# shapes. A flat gene would be stretched in the same way, so the filter has to come first.
+#
+# Look for: abundance against direction; the rising cluster, with the targets as evidence; that
+# scaling magnifies noise.
 
 
 # %% tags=["inputs"]
@@ -167,3 +213,176 @@ def z_scores_inputs(rng):
     for count in (5, 18, 120):
         yield (rng.normal(3, 2, count).round(3).tolist(),)
     yield (rng.normal(9000, 2000, 6).round().tolist(),)
+
+
+# %% tags=["wrong"]
+def changing_genes_drops_the_limit(genes, least_range):
+    """A gene whose range is exactly `least_range` is dropped. "At least" includes it."""
+    return [gene for gene in genes if np.ptp(gene.values) > least_range]
+
+
+def changing_genes_keeps_the_flat(genes, least_range):
+    """This keeps the genes whose range is small, and drops those that change."""
+    return [gene for gene in genes if np.ptp(gene.values) <= least_range]
+
+
+def changing_genes_keeps_the_rest(genes, least_range):
+    """These are the genes that should be dropped. Turn the test round."""
+    return [gene for gene in genes if np.ptp(gene.values) < least_range]
+
+
+def changing_genes_last_less_first(genes, least_range):
+    """This compares the last value with the first. The highest and lowest may be anywhere."""
+    return [gene for gene in genes if gene.values[-1] - gene.values[0] >= least_range]
+
+
+def changing_genes_only_the_ends(genes, least_range):
+    """Only the first and last values are compared. The highest and lowest may be anywhere."""
+    return [gene for gene in genes if abs(gene.values[-1] - gene.values[0]) >= least_range]
+
+
+def changing_genes_highest_only(genes, least_range):
+    """This tests the highest value. The range is the highest less the lowest."""
+    return [gene for gene in genes if max(gene.values) >= least_range]
+
+
+def changing_genes_lowest_less_highest(genes, least_range):
+    """No range comes out above 0, as when the highest value is taken from the lowest."""
+    return [gene for gene in genes if -np.ptp(gene.values) >= least_range]
+
+
+def changing_genes_absolute_values(genes, least_range):
+    """The values lose their signs before they are subtracted. From -2 to 1 is a range of 3."""
+    return [gene for gene in genes if abs(max(gene.values)) - abs(min(gene.values)) >= least_range]
+
+
+def changing_genes_fixed_limit(genes, least_range):
+    """The limit is always 2. It must be the `least_range` that is given."""
+    return changing_genes(genes, 2)
+
+
+def changing_genes_starts_from_zero(genes, least_range):
+    """The search for the highest and lowest starts from 0, which need not be among the values."""
+    return [gene for gene in genes if np.ptp([0, *gene.values]) >= least_range]
+
+
+def changing_genes_highest_from_zero(genes, least_range):
+    """The search for the highest value starts from 0, but all the values may be negative."""
+    return [gene for gene in genes if max(0, *gene.values) - min(gene.values) >= least_range]
+
+
+def changing_genes_uses_ranks(genes, least_range):
+    """This is the range of the ranks. Use the values."""
+    return [gene for gene in genes if np.ptp(gene.ranks) >= least_range]
+
+
+def changing_genes_only_the_first(genes, least_range):
+    """Only the first gene that changes is returned. Is the return inside the loop?"""
+    return changing_genes(genes, least_range)[:1]
+
+
+def changing_genes_returns_in_the_loop(genes, least_range):
+    """Only the first gene is looked at. Is the return inside the loop?"""
+    return changing_genes(genes[:1], least_range) if genes else None
+
+
+def changing_genes_names_for_genes(genes, least_range):
+    """These are the genes' names. Return the Genes themselves."""
+    return [gene.name for gene in changing_genes(genes, least_range)]
+
+
+def changing_genes_sorted_by_name(genes, least_range):
+    """These are the right genes, but sorted. Keep them in the order in which they came."""
+    return sorted(changing_genes(genes, least_range), key=lambda gene: gene.name)
+
+
+def z_scores_divides_by_m(values):
+    """The squares are divided by m, and not by m - 1. NumPy's std does that by default."""
+    return [z * math.sqrt(len(values) / (len(values) - 1)) for z in z_scores(values)]
+
+
+def z_scores_no_square_root(values):
+    """This divides by the variance. The standard deviation is its square root."""
+    return [z / (np.std(values, ddof=1) or 1) for z in z_scores(values)]
+
+
+def z_scores_no_root_and_m(values):
+    """This divides by the mean of the squares. Divide their sum by m - 1, and take the root."""
+    return (values - np.mean(values)) / (np.var(values) or 1)
+
+
+def z_scores_sum_not_divided(values):
+    """The sum of the squares is never divided by m - 1."""
+    return [z / math.sqrt(len(values) - 1) for z in z_scores(values)]
+
+
+def z_scores_divides_after_the_root(values):
+    """The division by m - 1 comes after the square root. It belongs under it."""
+    return [z * math.sqrt(len(values) - 1) for z in z_scores(values)]
+
+
+def z_scores_m_less_one_unbracketed(values):
+    """The squares are divided by m, and then 1 is taken away. m - 1 needs brackets."""
+    return (values - np.mean(values)) / math.sqrt(np.var(values) - 1)
+
+
+def z_scores_mean_unbracketed(values):
+    """Only the mean is divided by the deviation. The subtraction needs brackets."""
+    return values - np.mean(values) / np.std(values, ddof=1)
+
+
+def z_scores_mean_not_subtracted(values):
+    """The values are divided by the deviation, but the mean is not subtracted first."""
+    return values / np.std(values, ddof=1)
+
+
+def z_scores_not_scaled(values):
+    """The mean is subtracted, but nothing is divided by the standard deviation."""
+    return values - np.mean(values)
+
+
+def z_scores_signs_swapped(values):
+    """Every sign is the wrong way round. A value above the mean has a z-score above 0."""
+    return [-z for z in z_scores(values)]
+
+
+def z_scores_signs_lost(values):
+    """No z-score is negative here. A value below the mean has one below 0."""
+    return [abs(z) for z in z_scores(values)]
+
+
+def z_scores_mean_over_m_less_one(values):
+    """The mean is divided by m - 1 too. That is only for the standard deviation."""
+    offsets = np.array(values) - sum(values) / (len(values) - 1)
+    return offsets / math.sqrt(offsets @ offsets / (len(values) - 1))
+
+
+def z_scores_last_square_only(values):
+    """Only the last value's square counts. The total is replaced each time instead of growing."""
+    offsets = values - np.mean(values)
+    return offsets / (abs(offsets[-1]) / math.sqrt(len(values) - 1) or math.inf)
+
+
+def z_scores_flat_not_handled(values):
+    """If the values are all equal, their deviation is 0. Return zeros, before you divide by it."""
+    return (values - np.mean(values)) / np.std(values, ddof=1)
+
+
+def z_scores_flat_gives_one_zero(values):
+    """If the values are all equal, the result must still be a list, with a 0 for each of them."""
+    return z_scores(values) if np.ptp(values) else 0
+
+
+def z_scores_flat_gives_a_short_list(values):
+    """If the values are all equal, the result must have a 0 for each of them."""
+    return z_scores(values) if np.ptp(values) else [0]
+
+
+def z_scores_flat_unchanged(values):
+    """If the values are all equal, they are returned as they are. They should become zeros."""
+    return z_scores(values) if np.ptp(values) else values
+
+
+def z_scores_flat_by_its_ends(values):
+    """Values count as all equal if the first and the last are. Those between may differ."""
+    return z_scores(values) if values[0] != values[-1] else [0] * len(values)

@@ -79,7 +79,18 @@ function addField(label, tag, column) {
     type(teams[current], column.name, field.value);
     showValidity();
   });
+  if (tag === "input") field.addEventListener("focus", () => showModelAnswer(column.name));
   return { field, column };
+}
+
+// A column that has none gets those of the columns that the rubric has renamed or dropped.
+function showModelAnswer(name) {
+  const sections = [...document.querySelectorAll("#model section")];
+  const own = sections.filter((section) => section.dataset.column === name);
+  const isLoose = (section) => !columns.some((column) => column.name === section.dataset.column);
+  const shown = own.length ? own : sections.filter(isLoose);
+  for (const section of sections) section.hidden = !shown.includes(section);
+  document.getElementById("model").hidden = !shown.length;
 }
 
 const fields = [
@@ -160,6 +171,7 @@ function onKey(event) {
 
 document.getElementById("save").addEventListener("click", save);
 showProgress();
+showModelAnswer(columns[0]?.name);
 if (teams.length) {
   addEventListener("keydown", onKey);
   const login = decodeURIComponent(location.hash.slice(1));

@@ -1,0 +1,80 @@
+"""Name the mistake behind a lab's wrong results: one that its author foresaw, or a general one."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from .tasks import Json
+from .values import is_alike
+
+# A division by zero raises an error in plain Python, and gives NaN or infinity in NumPy.
+_UNDEFINED = {"error": "undefined"}
+_UNDEFINING = ("ZeroDivisionError", "math domain error", "expected a positive", "a nonnegative")
+# A wrong version is named if it gives these shares of the student's wrong results, and they of its.
+# They are below 1 because students make two slips at once, and differ on the special cases.
+MIN_EXPLAINED, MIN_REPEATED = 1 / 2, 2 / 3
+MAX_ROUNDED_DIGITS = 5
+
+
+def outcome_of(reply: Json) -> Any:
+    """A call's encoded value, or its kind of error."""
+    if "value" in reply:
+        is_defined = all(map(math.isfinite, _floats_in(reply["value"])))
+        return reply["value"] if is_defined else _UNDEFINED
+    error = str(reply.get("error", ""))
+    is_undefined = any(words in error for words in _UNDEFINING)
+    return _UNDEFINED if is_undefined else {"error": error.partition(":")[0]}
+
+
+def foreseen_mistake(cases: Sequence[Json], outcomes: Sequence[Any]) -> tuple[str, int] | None:
+    """The wrong version that is most like these outcomes, and the first case that shows it.
+
+    A case's `wrong` has the outcome of each version that fails it.
+    """
+    tried = list(enumerate(zip(cases, outcomes)))
+    failed = {place for place, (case, own) in tried if not is_alike(own, case["expected"])}
+    candidates = []
+    for name in dict.fromkeys(name for case in cases for name in case.get("wrong", ())):
+        its = {place: case["wrong"][name] for place, (case, _) in tried if name in case["wrong"]}
+        shared = [place for place in its if is_alike(outcomes[place], its[place])]
+        # Where it has no result, a student with the same slip may have guarded against that.
+        comparable = [place for place in its if place in shared or not _is_error(its[place])]
+        needed = max(1, MIN_EXPLAINED * len(failed), MIN_REPEATED * len(comparable))
+        if len(shared) >= needed:
+            candidates.append((len(failed | its.keys()) - len(shared), name, shared[0]))
+    return min(candidates, key=lambda each: each[0])[1:] if candidates else None
+
+
+def general_mistake(value: Any, expected: Any) -> str:
+    """What any function's wrong value may show by itself; or nothing."""
+    if value is None:
+        return "returns-nothing"
+    if _kind(value) != _kind(expected):
+        return "wrong-kind"
+    numbers, right = list(_floats_in(value)), list(_floats_in(expected))
+    if all(map(math.isfinite, right)) and not all(map(math.isfinite, numbers)):
+        return "not-a-number"
+    for digits in range(2, MAX_ROUNDED_DIGITS + 1):
+        if right and numbers == [round(number, digits) for number in right] != right:
+            return "rounded"
+    return ""
+
+
+def _is_error(outcome: Any) -> bool:
+    return isinstance(outcome, dict) and "error" in outcome
+
+
+def _kind(value: Any) -> str:
+    if isinstance(value, dict):
+        return str(next(iter(value))).replace("array", "list")
+    return "number" if isinstance(value, int | float) else type(value).__name__
+
+
+def _floats_in(value: Any) -> Iterator[float]:
+    if isinstance(value, float):
+        yield value
+    elif isinstance(value, list | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _floats_in(item)
