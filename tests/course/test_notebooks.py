@@ -67,7 +67,7 @@ def test_a_finished_lab_runs_in_colab_and_checks_itself(lab_kit, tmp_path, lab):
     work = done(lab_kit, tmp_path / "work", LAB_ARRAYS, ARRAYS, ".ipynb")
     shown = in_colab(work, lab.script.replace(".py", ".ipynb"))
     assert re.findall(r"(\S+) passed its public checks", shown.text) == lab.todo_ids
-    assert len(shown.pictures) == lab.solved.count("plt.show()")
+    assert len(shown.pictures) == sum("plt.show()" in cell.text for cell in lab.cells)
     assert shown.last == "As it is saved, this notebook is ready to hand in.\n"
 
 

@@ -6,7 +6,12 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from kmeans.course.checks.attempts import GARBLED, OVER_LIMIT, Trial, stop_fault
-from kmeans.course.checks.lab_diagnosis import foreseen_mistake, general_mistake, outcome_of
+from kmeans.course.checks.lab_diagnosis import (
+    foreseen_mistake,
+    general_mistake,
+    has_a_constant_factor,
+    outcome_of,
+)
 from kmeans.course.checks.lab_judging import Call, judged
 from kmeans.course.checks.tasks import (
     BLOCKED,
@@ -151,8 +156,8 @@ def _failure(call: Call, todo: LabTodo, case: Json, reply: Json) -> LabAttempt |
 
 def _diagnosed(call: Call, todo: LabTodo, replies: list[Json], failure: LabAttempt) -> LabAttempt:
     """Try the rest of the public cases, to see whether a wrong version gives the same results."""
-    cases = [case for case in todo.cases if "wrong" in case]
-    if not (failure.trial and cases) or failure.finding.hidden:
+    cases = [case for case in todo.cases if not case["hidden"]]
+    if todo.judge or not failure.trial or failure.finding.hidden:
         return failure
     if failure.finding.mistake in (*OVER_LIMIT, "changes-its-arguments"):
         return failure
@@ -160,11 +165,14 @@ def _diagnosed(call: Call, todo: LabTodo, replies: list[Json], failure: LabAttem
         if "value" not in replies[-1] and replies[-1].get("stopped") != "crash":
             return failure  # its process may have been ended
         replies.append(call(todo.function, case["given"]))
-    if found := foreseen_mistake(cases, [outcome_of(reply) for reply in replies]):
+    outcomes = [outcome_of(reply) for reply in replies]
+    if found := foreseen_mistake(cases, outcomes):
         name, place = found
         shown = _failure(call, todo, cases[place], replies[place]) or failure
         finding = shown.finding._replace(mistake=name, advice=todo.advice[name])
         return shown._replace(finding=finding, uses=shown.uses | failure.uses)
+    if not failure.finding.mistake and has_a_constant_factor(cases, outcomes):
+        return failure._replace(finding=failure.finding._replace(mistake="constant-factor"))
     return failure
 
 

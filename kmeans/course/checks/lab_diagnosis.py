@@ -16,6 +16,7 @@ _UNDEFINING = ("ZeroDivisionError", "math domain error", "expected a positive", 
 # They are below 1 because students make two slips at once, and differ on the special cases.
 MIN_EXPLAINED, MIN_REPEATED = 1 / 2, 2 / 3
 MAX_ROUNDED_DIGITS = 5
+MIN_DIVISOR = 1e-3  # a ratio to less would be mostly rounding
 
 
 def outcome_of(reply: Json) -> Any:
@@ -37,7 +38,7 @@ def foreseen_mistake(cases: Sequence[Json], outcomes: Sequence[Any]) -> tuple[st
     failed = {place for place, (case, own) in tried if not is_alike(own, case["expected"])}
     candidates = []
     for name in dict.fromkeys(name for case in cases for name in case.get("wrong", ())):
-        its = {place: case["wrong"][name] for place, (case, _) in tried if name in case["wrong"]}
+        its = {n: case["wrong"][name] for n, (case, _) in tried if name in case["wrong"]}
         shared = [place for place in its if is_alike(outcomes[place], its[place])]
         # Where it has no result, a student with the same slip may have guarded against that.
         comparable = [place for place in its if place in shared or not _is_error(its[place])]
@@ -59,7 +60,36 @@ def general_mistake(value: Any, expected: Any) -> str:
     for digits in range(2, MAX_ROUNDED_DIGITS + 1):
         if right and numbers == [round(number, digits) for number in right] != right:
             return "rounded"
+    if _kind(value) == "list":
+        own, its = (each["array"] if isinstance(each, dict) else each for each in (value, expected))
+        if is_alike(sorted(own, key=repr), sorted(its, key=repr)):
+            return "wrong-order"
+        if _has_only_numbers(its) and _shape(own) != _shape(its):
+            return "wrong-size"
     return ""
+
+
+def has_a_constant_factor(cases: Sequence[Json], outcomes: Sequence[Any]) -> bool:
+    """Whether every number is the right one times the same factor, in several different results."""
+    pairs = []
+    for case, outcome in zip(cases, outcomes):
+        own, right = list(_floats_in(outcome)), list(_floats_in(case["expected"]))
+        pairs += [(a, b) for a, b in zip(own, right) if abs(b) > MIN_DIVISOR]
+    ratios = [a / b for a, b in pairs]
+    is_constant = all(is_alike(ratio, ratios[0]) for ratio in ratios)
+    is_evidence = len({b for _, b in pairs}) > 2
+    return is_evidence and is_constant and not any(is_alike(ratios[0], n) for n in (0, 1))
+
+
+def _has_only_numbers(value: Any) -> bool:
+    return (
+        all(map(_has_only_numbers, value)) if isinstance(value, list) else _kind(value) == "number"
+    )
+
+
+def _shape(value: Any) -> Any:
+    items = value.get("array") if isinstance(value, dict) else value
+    return list(map(_shape, items)) if isinstance(items, list) else None
 
 
 def _is_error(outcome: Any) -> bool:

@@ -149,6 +149,10 @@ MISTAKES = {
     "changes-its-arguments": "The function spoils what it was given, which its caller still needs. "
     "Only read the arguments, and collect the result in something new.",
     "wrong-kind": "The result is another kind of thing than the TODO asks for.",
+    "wrong-order": "The result has the right items, in another order.",
+    "wrong-size": "The result has too many items or too few, or its rows have.",
+    "constant-factor": "Every result is the right one times the same number. Look for a constant, "
+    "a sign or a logarithm's base that differs from the formula.",
     "not-a-number": "The result has nan or inf, which NumPy gives for a division by zero, or the "
     "logarithm or root of a number that has none.",
     "breaks-a-rule": "Many results are right here, but not this one.",
@@ -198,6 +202,11 @@ MISTAKES = {
     "array-for-number": "A whole array is used where one number, or one True or False, is needed. "
     "Arithmetic and == on `values` give a result for each condition.",
     "text-plus-number": "`+` cannot join text and a number. Use str(number), or an f-string.",
+    "arithmetic-on-lists": "Arithmetic on a list does not work on its items: + joins lists, and - "
+    "and / fail. Loop over the items, or make an array with np.array.",
+    "missing-key": "A dict is asked for a key that it does not have yet. A count needs a first "
+    "value before it can grow.",
+    "nothing-to-compare": "min or max was given nothing. Look at what should have filled its list.",
     "changes-while-looping": "A set is changed inside a loop over it. Put the genes in a new one.",
     "clusters-in-a-set": "A Cluster can change, so it cannot be in a set or be a dict's key. Keep "
     "Clusters in a list, and use their positions.",

@@ -345,6 +345,11 @@ def objective_empty_cluster_gives_zero(clusters):
     return objective(clusters) if all(clusters) else 0
 
 
+def objective_differences_added_first(clusters):
+    """A gene's differences are added and then squared, so they cancel. Square each one first."""
+    return sum(sum(g.values - each.centroid().values) ** 2 for each in clusters for g in each.genes)
+
+
 def objective_uses_spearman(clusters):
     """This uses Spearman distance. The objective is made of Euclidean distances."""
     return sum(g.spearman_distance(each.centroid()) ** 2 for each in clusters for g in each.genes)

@@ -271,6 +271,12 @@ def changing_genes_highest_from_zero(genes, least_range):
     return [gene for gene in genes if max(0, *gene.values) - min(gene.values) >= least_range]
 
 
+def changing_genes_extremes_carry_over(genes, least_range):
+    """The highest and lowest values carry over from one gene to the next. Start afresh for each."""
+    so_far = [np.concatenate([g.values for g in genes[: n + 1]]) for n in range(len(genes))]
+    return [gene for gene, values in zip(genes, so_far) if np.ptp(values) >= least_range]
+
+
 def changing_genes_uses_ranks(genes, least_range):
     """This is the range of the ranks. Use the values."""
     return [gene for gene in genes if np.ptp(gene.ranks) >= least_range]
@@ -376,6 +382,11 @@ def z_scores_flat_gives_one_zero(values):
 def z_scores_flat_gives_a_short_list(values):
     """If the values are all equal, the result must have a 0 for each of them."""
     return z_scores(values) if np.ptp(values) else [0]
+
+
+def z_scores_flat_gives_three_zeros(values):
+    """If the values are all equal, there are always three zeros. Give one for each value."""
+    return z_scores(values) if np.ptp(values) else [0, 0, 0]
 
 
 def z_scores_flat_unchanged(values):

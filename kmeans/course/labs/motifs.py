@@ -393,6 +393,12 @@ def word_counts_only_reversed(sequences, length):
     return counted(sequences, lambda s: {*words_of(s, length), *words_of(s[::-1], length)})
 
 
+def word_counts_only_words_of_one_strand(sequences, length):
+    """Words that stand only on the other strand are left out. They count too."""
+    counts = word_counts(sequences, length)
+    return {word: counts[word] for word in word_counts_one_strand(sequences, length)}
+
+
 def word_counts_always_one(sequences, length):
     """Every count is 1. Each sequence needs a new set of words, and adds 1 for each of them."""
     return dict.fromkeys(word_counts(sequences, length), 1)
@@ -478,6 +484,15 @@ def frequency_matrix_not_divided(sites, pseudocount):
     return counts_in(sites) + pseudocount
 
 
+def frequency_matrix_total_changes(sites, pseudocount):
+    """The row's total is worked out again after some counts have become shares. Do that once."""
+    rows = (counts_in(sites) + pseudocount).tolist()
+    for row in rows:
+        for place in range(4):
+            row[place] /= sum(row)
+    return rows
+
+
 def frequency_matrix_over_the_length(sites, pseudocount):
     """The total is made from the length of a site. It should be from the number of sites."""
     return (counts_in(sites) + pseudocount) / (len(sites[0]) + 4 * pseudocount)
@@ -544,6 +559,16 @@ def kl_divergence_sum_not_mean(p, q):
     return kl_divergence(p, q) * len(p)
 
 
+def kl_divergence_log_base_2_and_sum(p, q):
+    """This uses base 2, and adds up the positions. Use the natural logarithm, and their mean."""
+    return kl_divergence(p, q) * len(p) / math.log(2)
+
+
+def kl_divergence_log_base_10_and_sum(p, q):
+    """This uses base 10, and adds up the positions. Use the natural logarithm, and their mean."""
+    return kl_divergence(p, q) * len(p) / math.log(10)
+
+
 def kl_divergence_mean_over_cells(p, q):
     """This is the mean over all the cells. Add up the four letters, and average the positions."""
     return kl_divergence(p, q) / 4
@@ -575,7 +600,7 @@ def kl_divergence_not_weighted(p, q):
 
 
 def kl_divergence_no_tiny(p, q):
-    """A share of 0 breaks the logarithm. Add tiny to both shares inside it."""
+    """A share of 0 breaks this. Add tiny to each share, in brackets, before you divide."""
     return terms_of(p, q, 0).sum() / len(p)
 
 
@@ -706,6 +731,11 @@ def js_divergence_middle_overwrites_p(p, q):
 def js_divergence_one_row_many_times(p, q):
     """Every row of m is its last. Multiplying a list of rows only repeats one list."""
     return from_middle(p, q, [np.add(p, q)[-1] / 2] * len(p))
+
+
+def js_divergence_row_not_started_again(p, q):
+    """Every row of m starts with its first. Start a new list for each position."""
+    return from_middle(p, q, [np.add(p, q)[0] / 2] * len(p))
 
 
 def js_divergence_square_root(p, q):

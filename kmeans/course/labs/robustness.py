@@ -412,6 +412,19 @@ def cocluster_index_compares_labels(first, second):
     return np.mean(np.equal(first, second))
 
 
+def cocluster_index_needs_equal_labels(first, second):
+    """A pair counts for both only if it has one label in both lists. The two labels may differ."""
+    both, a, b, _ = pair_counts(first, second)
+    same = [label for label, other in zip(first, second) if label == other]
+    return pair_counts(same, same)[0] / (a + b - both) if a + b else 1
+
+
+def cocluster_index_pairs_of_labels(first, second):
+    """The pairs are made of labels. Make them of positions, which stand for the genes."""
+    a, b = ({x for x, y in combinations(labels, 2) if x == y} for labels in (first, second))
+    return len(a & b) / len(a | b) if a | b else 1
+
+
 def cocluster_index_no_pairs_gives_zero(first, second):
     """If no pair is together in either list, the two agree, and the index is 1."""
     return cocluster_index(first, second) if any(pair_counts(first, second)[:3]) else 0
@@ -503,6 +516,25 @@ def silhouette_own_cluster_in_b(gene, clusters):
     """The gene's own cluster is among those that b is taken from. It must be another."""
     nearest = min(np.mean([*map(gene.euclidean_distance, each)]) for each in clusters if each)
     return width_by(gene, clusters, b=lambda _: nearest)
+
+
+def silhouette_b_is_at_most_a(gene, clusters):
+    """The gene's own cluster is among those that b is taken from. It must be another."""
+    return min(silhouette(gene, clusters), 0)
+
+
+def silhouette_any_cluster_of_one(gene, clusters):
+    """Any cluster of one gene makes this 0. That is only for the gene's own cluster."""
+    return 0 if 1 in map(len, clusters) else silhouette(gene, clusters)
+
+
+def silhouette_distances_carry_over(gene, clusters):
+    """The distances to one cluster carry over into the next one's mean. Start afresh for each."""
+
+    def b(outside):
+        return min(np.concatenate(outside[: n + 1]).mean() for n in range(len(outside)))
+
+    return width_by(gene, clusters, b=b)
 
 
 def silhouette_empty_cluster_is_nearest(gene, clusters):
@@ -660,6 +692,17 @@ def prediction_strength_single_gene_not_handled(actual, predicted):
 def prediction_strength_skips_small_clusters(actual, predicted):
     """Clusters of two genes are passed over. They have a pair, and count."""
     return min(kept / math.comb(n, 2) for kept, n in kept_and_sizes(actual, predicted) if n > 2)
+
+
+def prediction_strength_misses_a_share_of_zero(actual, predicted):
+    """A cluster with no pair predicted together is missed. Its share is 0, and counts."""
+    return min(filter(None, shares_of(actual, predicted)), default=1)
+
+
+def prediction_strength_misses_the_highest_label(actual, predicted):
+    """The cluster with the highest label is missed. A range stops before its end."""
+    counts = kept_and_sizes(actual, predicted)[:-1]
+    return min((kept / math.comb(n, 2) for kept, n in counts if n > 1), default=1)
 
 
 def prediction_strength_always_zero(actual, predicted):
