@@ -537,6 +537,15 @@ def silhouette_distances_carry_over(gene, clusters):
     return width_by(gene, clusters, b=b)
 
 
+def silhouette_total_carries_over(gene, clusters):
+    """The total for one cluster carries over into the next one's. Start it at 0 for each."""
+
+    def b(outside):
+        return min(np.cumsum([*map(sum, outside)]) / [*map(len, outside)])
+
+    return width_by(gene, clusters, b=b)
+
+
 def silhouette_empty_cluster_is_nearest(gene, clusters):
     """An empty cluster counts as being at distance 0. Pass over it."""
     return width_by(gene, clusters, b=None if all(clusters) else lambda _: 0)
