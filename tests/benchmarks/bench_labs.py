@@ -81,6 +81,6 @@ def bench_grade_labs(scratch, students=200):
     work = f"grade, {students} mixed submissions with four labs"
     result = race(work, ours, repeats=1, seconds=1.5 * students)
     rows = read_rows(out / "grades.csv")
-    assert {row["login"] for row in rows if row["score"] == "155"} == correct
+    assert {row["login"] for row in rows if row["score"] == "160"} == correct
     result.note = f"the {len(correct)} correct ones, and no others, have full marks"
     yield result

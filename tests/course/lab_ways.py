@@ -187,7 +187,7 @@ WAYS = {
         BY_TINY, around(KL, before="try:\n    tiny\nexcept NameError:\n    tiny = 1e-8")
     ),
     "a constant from a cell that draws": motifs(
-        around(MATRIX, before="INDEX = dict(zip(LETTERS, range(len(CORES))))"), BY_INDEX
+        around(MATRIX, before="INDEX = dict(zip(LETTERS, range(len(clusters))))"), BY_INDEX
     ),
     "a table that a cell has read": explore(
         change(Z, "mean, squares", "assert len(genes) > 1000\n    mean, squares")
@@ -197,8 +197,8 @@ WAYS = {
         around(Z, before="@Same()"),
     ),
     "a constant that a cell that draws overwrites": motifs(
-        around(FIRST, after="core = 1e-8"),
-        change(KL, "1e-8", "core"),
+        around(FIRST, after="luckiest = 1e-8"),
+        change(KL, "1e-8", "luckiest"),
         wrong=("kl-divergence",),
         blocked=("js-divergence",),
     ),
@@ -237,7 +237,7 @@ WAYS = {
     "renamed": explore(change(Z, Z, "def zscores"), wrong=("z-scores",)),
     "in a text cell": explore(as_text(Z), wrong=("z-scores",)),
     "without tags or the cells that draw": explore(
-        without_tags, delete("toy = "), delete("measured = ")
+        without_tags, delete("toy = "), delete("found = "), delete("TARGETS = ")
     ),
     # Errors
     "errors in other cells": explore(
@@ -277,10 +277,13 @@ WAYS = {
         below(Z, "def z_scores(values:\n    return"), wrong=("z-scores",)
     ),
     "an endless function": explore(
-        body("z_scores", "while True:\n    pass"), delete("measured = "), wrong=("z-scores",)
+        body("z_scores", "while True:\n    pass"),
+        delete("found = "),
+        delete("TARGETS = "),
+        wrong=("z-scores",),
     ),
     "a function that waits for typing": explore(
-        body("z_scores", "input()"), delete("measured = "), wrong=("z-scores",)
+        body("z_scores", "input()"), delete("found = "), delete("TARGETS = "), wrong=("z-scores",)
     ),
     # Packages that are installed, but not allowed
     "another package beside the function": explore(

@@ -34,7 +34,7 @@ def without_the_question(cells):
 IN_A_NOTEBOOK = {
     "in its cell": replacing(PLACEHOLDER, WORDS),
     "after the placeholder": replacing(PLACEHOLDER, f"{PLACEHOLDER} {WORDS}"),
-    "inside the question": replacing("differ? Say", f"differ?\n\n{WORDS}\n\nSay"),
+    "inside the question": replacing("z-scores? Where", f"z-scores?\n\n{WORDS}\n\nWhere"),
     "as if it were a signature": replacing(PLACEHOLDER, f"Name: {WORDS}"),
     "under a heading": replacing(PLACEHOLDER, f"## Question\n### 1\n{WORDS}"),
     "after a picture": replacing(PLACEHOLDER, f"![](data:image/png;base64,{'A' * 99999})\n{WORDS}"),
@@ -82,7 +82,7 @@ def test_every_answer_is_shown_and_its_file_is_linked(lab_kit, ways, tmp_path):
     for (name, (file, text)), article in zip(ways.items(), articles, strict=True):
         is_answered = not name.startswith("none")
         assert (html.escape(WORDS) in article, NO_ANSWER not in article) == (is_answered,) * 2, name
-        assert "How do the two rows" in article
+        assert "What sets the two clusters apart" in article
         assert not re.search("check_saved|# %%|goes below|def z_scores", article), name
         (link,) = re.findall(f'href="(.*?)" target="_blank">Open {file}', article)
         assert (tmp_path / "out" / link).read_text() == text

@@ -287,7 +287,7 @@ def test_naming_another_lab_lends_none_of_its_functions(lab_kit, lost, tmp_path,
 def test_a_cell_that_misbehaves_does_not_stop_the_next(lab_kit, lost, tmp_path, monkeypatch, code):
     monkeypatch.setattr(lab_runs, "CELL_SECONDS", 2)
     reads_a_table = ways.WAYS["a table that a cell has read"].edits
-    way = ways.explore(ways.above('genes = KMeans("data/y', code), *reads_a_table)
+    way = ways.explore(ways.above('genes = KMeans("data/p', code), *reads_a_table)
     assert lost_in("explore", lost, written(lab_kit, tmp_path / "work", way).parent) == []
 
 

@@ -17,7 +17,7 @@ from sklearn.metrics import silhouette_samples
 from kmeans import Gene, KMeans, analysis, find_clusters
 from kmeans.analysis.validation.agreement import contingency
 from kmeans.analysis.validation.resampling import weakest_cluster
-from kmeans.course import grade_class, load_assignment, load_rubric, score_submission
+from kmeans.course import grade_class, load_assignment, load_rubric, score_submission, write_kit
 from kmeans.course.checks.cells import script_cells
 from kmeans.course.kit.assignment import with_solved_labs
 from kmeans.course.kit.checking import check_kit
@@ -74,7 +74,7 @@ def test_a_kit_has_no_solution_and_jupytext_reads_its_script_as_we_do(lab_kit, l
     lines = [
         line.strip()
         for cell in lab.all_cells
-        if cell.tags
+        if cell.tags and "question" not in cell.tags
         for line in re.sub(r'(?s)def [^\n]*\n +""".*?"""', "", cell.text).split("\n")
     ]
     assert [line for line in lines if len(line) > 25 and line in script.read_text()] == []
@@ -209,11 +209,14 @@ def test_a_class_is_graded_marked_and_regraded(lab_kit, tmp_path):
     shutil.copytree(lab_kit, work / "student3")
     grade_class(work, out)
     rows = rows_of(out)
-    assert [row["total"] for row in rows.values()] == ["155", "150", "0"]
+    assert [row["total"] for row in rows.values()] == ["160", "155", "0"]
     page = (out / "answers.html").read_text()
     assert (page.count("About an hour."), page.count("How long is one cycle")) == (8, 2)
     shown = re.findall(r"<summary>lab_(\w+)\.ipynb", page)
     assert shown == [name.replace("-", "_") for name in SHIPPED]  # as the boxes for their marks are
+    columns = ["observations", "extra-credit", *(f"lab-{name}" for name in SHIPPED)]
+    assert re.findall('data-column="(.*?)"', page) == columns
+    assert page.count("Look for:") == 7
     assert "lab-motifs = 5" in (out / "rubric.ini").read_text()
 
     rows["student2"]["objective"] = "3"
@@ -224,7 +227,7 @@ def test_a_class_is_graded_marked_and_regraded(lab_kit, tmp_path):
     shutil.rmtree(work / "student2")
     for _ in range(2):
         grade_class(work, out, data=lab_kit)
-        assert [row["total"] for row in rows_of(out).values()] == ["155", "153", "0"]
+        assert [row["total"] for row in rows_of(out).values()] == ["160", "158", "0"]
 
 
 @pytest.mark.parametrize("ending", [".ipynb.txt", ".ipynb.json", ".py.txt"])
@@ -234,7 +237,7 @@ def test_an_ending_that_a_browser_added_loses_nothing(lab_kit, tmp_path, ending)
     (work / f"lab_explore{form}").rename(work / f"lab_explore{ending}")
     assert check_kit(work, "explore").all_passed
     grade_class(work.parent, tmp_path / "out")
-    assert rows_of(tmp_path / "out")["student1"]["total"] == "155"
+    assert rows_of(tmp_path / "out")["student1"]["total"] == "160"
     page = (tmp_path / "out" / "answers.html").read_text()
     assert (page.count("About an hour."), "cell_type" in page) == (4, False)
     assert f"Open lab_explore{ending}" in page
@@ -246,7 +249,7 @@ def test_no_folder_vanishes_behind_another_that_is_signed_alike(lab_kit, tmp_pat
     done(lab_kit, work / "other-labs", LAB_LOOPS | {"objective": [None]})
     grade_class(work, tmp_path / "a")
     totals = {login: row["total"] for login, row in rows_of(tmp_path / "a").items()}
-    assert totals == {"student1": "155", "other-labs": "150"}
+    assert totals == {"student1": "160", "other-labs": "155"}
     assert "has the same code" not in (tmp_path / "a" / "summary.txt").read_text()
     shutil.rmtree(work / "other-labs")
     shutil.copytree(work / "student1", work / "twin")
@@ -284,7 +287,9 @@ def test_work_in_a_kit_of_3_0_0_is_still_graded(released_kit, tmp_path, is_kit_g
     nbformat.write(notebook, path)
     grade_class(work, out, data=released_kit if is_kit_given else None)
     assert [row["total"] for row in rows_of(out).values()] == ["155", "150", "0"]
-    assert (out / "answers.html").read_text().count("About an hour.") == 8
+    page = (out / "answers.html").read_text()
+    assert (page.count("About an hour."), page.count("Which two factors")) == (8, 2)
+    assert not re.search("beats luck|data-column=.lab-", page)  # those questions were not asked
 
 
 @pytest.mark.parametrize("released_kit", ["3.0.0"], indirect=True)
@@ -297,6 +302,22 @@ def test_a_folder_that_3_0_0_graded_keeps_its_labs_through_a_regrade(released_ki
         grade_class(again.parent, tmp_path / "graded", data=released_kit)
         assert [row["total"] for row in rows_of(tmp_path / "graded").values()] == ["155", "150"]
         assert (tmp_path / "graded" / "answers.html").read_text().count("About an hour.") == 8
+
+
+def test_a_kit_credits_the_samples_that_it_has_and_no_others(lab_kit, tmp_path):
+    write_kit(tmp_path / "plain", load_assignment(None))
+    write_kit(tmp_path / "again", load_assignment(lab_kit), labs=["explore"])
+    of_labs = {"toy.pcl", "prostate_androgen.pcl", "yeast_cell_cycle.pcl", "yeast_upstream.fa.gz"}
+    for credits, samples in [
+        (lab_kit / "data" / "CREDITS_labs.txt", of_labs),
+        (tmp_path / "again" / "data" / "CREDITS_labs.txt", of_labs),
+        (tmp_path / "plain" / "data" / "CREDITS.txt", {"human_cancer.pcl", "yeast_stress.pcl"}),
+    ]:
+        named = {
+            path.name for path in (ROOT / "data").iterdir() if path.name in credits.read_text()
+        }
+        assert {name for name in named if "LICENSE" not in name} == samples
+        assert all((credits.parent / name).exists() for name in named)
 
 
 def test_without_the_extra_a_kit_with_labs_says_how_to_get_it(student, tmp_path):

@@ -168,7 +168,7 @@ def test_run_and_rounds_take_the_same_arguments_and_show_prints(small_kit, tmp_p
         assert run(f"print(jupyter.run({arguments}).mode)") == "g1\nRGB\n"
         assert run("print(jupyter.run('human_cancer.pcl', 3, lambda a, b: 0).mode)") == "g1\nRGB\n"
         assert (work / "trial_lambda_3_1.jpg").exists()
-        run("jupyter.round_pictures = lambda rounds, values: rounds")
+        run("jupyter.round_pictures = lambda rounds, values, columns: rounds")
         assert run(f"rounds = jupyter.rounds({arguments})") == "g1\n"
         assert run("print(rounds[-1] == rounds[-2] != rounds[-3])") == "True\n"
         last = run(

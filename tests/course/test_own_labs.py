@@ -6,21 +6,27 @@ import subprocess
 import sys
 import zipfile
 
+import jupytext
+import nbformat
 import pytest
 
 from kmeans import InputError
 from kmeans.course import load_assignment, load_rubric, score_submission, write_kit
 from kmeans.course.kit.checking import check_kit
+from kmeans.course.kit.lab_reading import read_labs
+from kmeans.course.kit.progress import report
 from tests.conftest import ROOT
 from tests.course.lab_work import done
 
-OWN_LAB = re.search(r"(?s)```py\n(.*?)```", (ROOT / "docs" / "labs.md").read_text())[1]
+MANUAL = (ROOT / "docs" / "own-labs.md").read_text()
+OWN_LAB, JUDGED = re.findall(r"(?s)```py\w*\n(.*?)```", MANUAL)
+SOLVED = "return max(gene.euclidean_distance(centroid) for gene in cluster.genes)"
 RADIUS = "return max(gene.euclidean_distance(cluster.centroid()) for gene in cluster)"
 
 
 def test_the_manuals_own_lab_is_set_checked_and_graded(small_kit, cli, tmp_path):
     (tmp_path / "spread.py").write_text(OWN_LAB)
-    assert len(OWN_LAB.splitlines()) <= 32
+    assert len(OWN_LAB.splitlines()) <= 42
     assert cli("starter", "kit", "--data", small_kit, "--lab", "spread.py").status == 0
     work = done(tmp_path / "kit", tmp_path / "work", {"radius": RADIUS})
     assert check_kit(work).all_passed
@@ -50,6 +56,38 @@ def test_the_manuals_own_lab_is_set_checked_and_graded(small_kit, cli, tmp_path)
         ("data/toy.pcl", "data/mine.pcl", "beside the lab"),
         ("return max", "return return", "line"),
         ("centroid = cluster.", "radius_inputs\n    centroid = cluster.", "only below it"),
+        # What works with our package, and not in a kit
+        (
+            '3, "euclidean"',
+            '3, "euclidean", "plus-plus"',
+            "fails in the kit.*plus-plus.*for cluster in",
+        ),
+        ("print(len(cluster)", "print(KMeans('data/toy.pcl').labels", "fails in the kit.*labels"),
+        ("import Cluster,", "import find_clusters, Cluster,", "fails in the kit.*find_clusters"),
+        ("from kmeans import", "import kmeans.analysis\nfrom kmeans import", "only Gene, Cluster"),
+        ("from kmeans import", "import scipy\nfrom kmeans import", "imports scipy, which students"),
+        ("return max", "return __import__('os').getpid() + max", "fails its own check"),
+        # What would leave a solution or an answer in the kit
+        ("# %%\nfor", f"# %%\n# centroid = cluster.centroid()\n# {SOLVED}\nfor", "would be left"),
+        ("# %%\nfor", "# %%\ndef radius(c):\n    return 0\nfor", "also defined"),
+        ("# %%\nfor", '# %% tags=["todo"]\nfor', "no function"),
+        ('"model-answer"', '"answer"', "tagged `answer`"),
+        (
+            "# Its radius",
+            "# Yes, if its genes lie close together. Look for: size told apart from spread.\n# Its",
+            "a model answer would",
+        ),
+        (' tags=["question"]', ' tags=["model-answer"]', "must follow its question"),
+        # Wrong versions
+        ("return min", "return max", "would get full marks"),
+        ("return min", "return least", "never runs: NameError"),
+        ("radius_nearest_gene", "nearest_gene", "name each wrong version"),
+        ("radius_nearest_gene", "radius", "defined twice"),
+        (
+            '"""This is the distance to the nearest gene. The radius reaches the farthest."""',
+            "",
+            "needs a docstring",
+        ),
     ],
 )
 def test_a_faulty_lab_is_refused(small_kit, tmp_path, old, new, message):
@@ -73,6 +111,92 @@ def test_a_solved_function_may_use_a_table_that_a_cell_drew(small_kit, tmp_path)
         work = done(kit, tmp_path / folder, {"radius": RADIUS.replace("max", f"{scale} * max")})
         score, _ = score_submission(work, kit, load_rubric(None), labs=[tmp_path / "spread.py"])
         assert (score.total, check_kit(work).all_passed) == (total, total == 105)
+
+
+@pytest.mark.parametrize(
+    ("file", "form"),
+    [
+        ("spread.ipynb", "ipynb"),
+        *(("spread.py", f"py:{form}") for form in ("percent", "light", "hydrogen")),
+        *(("spread.md", form) for form in ("md", "md:myst")),
+        ("spread.Rmd", "Rmd"),
+    ],
+)
+def test_every_form_of_a_notebook_gives_the_same_lab(tmp_path, file, form):
+    notebook = jupytext.reads(OWN_LAB, "py:percent")
+    notebook.metadata = {
+        "kernelspec": {"name": "python3", "language": "python", "display_name": "P"}
+    }
+    notebook.cells[1].source += "\n%matplotlib inline\n!ls\n%time x = 7 % 2"
+    notebook.cells[2].source = f"%%time\n{notebook.cells[2].source}\n    # or: np.max(distances)"
+    notebook.cells[2].outputs = [nbformat.v4.new_output("stream", text="a saved output")]
+    text = jupytext.writes(notebook, form).replace("\n", "\r\n")
+    (tmp_path / file).write_bytes(text.encode("utf-8-sig"))
+    (lab,) = read_labs([tmp_path / file])
+    script = lab.kit_files()["lab_spread.py"]
+    assert "# %matplotlib inline\n# !ls\nx = 7 % 2" in script
+    assert re.search(r"(?s)# %%time\ndef radius.*raise NotStarted", script)
+    assert not re.search(
+        "max|min\\(|saved output|close together", "".join(lab.kit_files().values())
+    )
+    assert lab.questions[0].model_answer.startswith("Yes, if")
+    assert [each.name for each in lab.wrong_versions["radius"]] == ["radius_nearest_gene"]
+
+
+@pytest.mark.parametrize(("file", "text"), [("a.ipynb", "{"), ("a.ipynb", "[]"), ("a.docx", "PK")])
+def test_what_is_no_notebook_is_refused(tmp_path, file, text):
+    (tmp_path / file).write_text(text)
+    with pytest.raises(InputError, match="cannot read"):
+        read_labs([tmp_path / file])
+
+
+def test_the_manuals_wrong_version_is_named_in_the_kit(small_kit, tmp_path):
+    work = done(
+        own_kit(small_kit, tmp_path, OWN_LAB),
+        tmp_path / "work",
+        {"radius": RADIUS.replace("max", "min")},
+    )
+    assert re.search(
+        r"(?s)wrong \(nearest gene\).*The radius reaches", report(work, check_kit(work))
+    )
+
+
+WITH_A_JUDGE = f"# %%\nimport random\nfrom kmeans import Gene\n\n{JUDGED}"
+
+
+def test_the_manuals_judge_accepts_another_way_of_drawing(small_kit, tmp_path):
+    kit = own_kit(small_kit, tmp_path, WITH_A_JUDGE)
+    for folder, seed, passes in [("a", "seed + 1", True), ("b", "", False), ("c", "0", False)]:
+        code = f"return genes[int(random.Random({seed}).random() * len(genes))]"
+        assert check_kit(done(kit, tmp_path / folder, {"any-gene": code})).all_passed == passes
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("    return None", "    return True", "must return a sentence"),
+        ("< 140", "< LIMIT", "(?s)only its own cell.*LIMIT"),
+        ("not 60 < firsts < 140", "False", "always_the_first would get full marks"),
+        ('["judge"]', '["inputs"]', "a cell of its own"),
+        ("any_gene_judge", "judge", "name each judge"),
+        (
+            "    return None",
+            "    random.Random(seed).choice(genes)",
+            "left in the kit, in any_gene_judge",
+        ),
+    ],
+)
+def test_a_faulty_judge_is_refused(small_kit, tmp_path, old, new, message):
+    with pytest.raises(InputError, match=message):
+        own_kit(small_kit, tmp_path, WITH_A_JUDGE.replace(old, new))
+
+
+def test_a_random_todo_without_a_judge_gets_a_warning(small_kit, tmp_path):
+    (tmp_path / "draw.py").write_text(WITH_A_JUDGE.partition('# %% tags=["judge"]')[0])
+    (warning,) = write_kit(
+        tmp_path / "kit", load_assignment(small_kit), labs=[tmp_path / "draw.py"]
+    )
+    assert warning.endswith("write any_gene_judge")
 
 
 def test_comments_that_look_like_magics_stay_comments(small_kit, tmp_path):

@@ -135,7 +135,7 @@ def load_assignment(folder: str | Path | None, run: Mapping[str, int] | None = N
         assignment.files[kit_name] = _for_the_kit(home / file, data, assignment.notes)
         name = name if names.count(name) == 1 else kit_name.removesuffix(".pcl")
         assignment.runs.extend(HandInRun(kit_name, k, metric, name) for metric in COURSE_METRICS)
-    if (home / "CREDITS.txt").is_file() and not home.samefile(data_path("")):
+    if (home / "CREDITS.txt").is_file() and home.resolve() != Path(data_path("")).resolve():
         assignment.files["CREDITS.txt"] = read_bytes(home / "CREDITS.txt")
     scripts = "\n".join(text for path, text in package.items() if path.startswith("lab_"))
     for name in data_files(scripts):

@@ -87,15 +87,15 @@ def _faults_of_judges_and_wrong_versions(lab: Lab) -> Iterator[str]:
     for function in [*lab.functions_tagged("wrong"), *lab.functions_tagged("judge")]:
         if function.name in todos:
             yield f"{function.name} is defined twice; give a wrong one a name that says its mistake"
-    if "wrong" in tags and not versions:
-        yield f"name each wrong version after its TODO and its mistake, as in {todos[0]}_too_large"
-    for todo, own in lab.wrong_versions.items():
-        for version in () if lab.judge_of(todo) else own:
-            if not ast.get_docstring(version):
-                yield f"{version.name} needs a docstring, with the sentence for the student"
     if "judge" in tags and not any(map(lab.judge_of, todos)):
         yield f"name each judge after its TODO, as in {todos[0]}_judge"
     for cell in lab.all_cells:
         for todo in todos if "judge" not in cell.tags else ():
             if re.search(rf"(?m)^def {todo}_judge\(", cell.text):
                 yield f"put {todo}_judge in a cell of its own, tagged `judge`"
+    if "wrong" in tags and not versions:
+        yield f"name each wrong version after its TODO and its mistake, as in {todos[0]}_too_large"
+    for todo, own in lab.wrong_versions.items():
+        for version in () if lab.judge_of(todo) else own:
+            if not ast.get_docstring(version):
+                yield f"{version.name} needs a docstring, with the sentence for the student"

@@ -56,13 +56,18 @@ def _listing_fault(root: Path, name: str) -> str:
 
 
 def missing_classes(root: Path) -> list[str]:
-    """As a thing to do, in a kit that has only labs, and whose classes are still its blanks."""
+    """As a thing to do, in a kit that has only labs, and whose classes are not started."""
     kit = recorded(root)
-    blanks = {file: kit["blanks"][f"kmeans/{file}"] for file in files_up_to("k_means.py")}
+
+    def unwritten(text: str) -> int:
+        return text.count("raise NotStarted")
+
     left = [
         file
-        for file, blank in blanks.items()
-        if "raise NotStarted" in blank and _text(root / "kmeans" / file) == blank
+        for file in files_up_to("k_means.py")
+        if 0
+        < unwritten(kit["blanks"][f"kmeans/{file}"])
+        <= unwritten(_text(root / "kmeans" / file))
     ]
     return (
         [f"copy your finished {', '.join(left)} into kmeans/."] if left and not kit["runs"] else []

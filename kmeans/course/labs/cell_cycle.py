@@ -171,10 +171,10 @@ def phases_of(cluster: Cluster) -> list[str]:
 
 
 def peaks_of(cluster: Cluster) -> list[int]:
-    """The minutes at which the mean is above 0, and the highest for 21 minutes on either side."""
+    """The minutes at which the mean is above 0.3, and the highest for 21 minutes either way."""
     mean, peaks = cluster.centroid().values, []
     for minute, value in zip(MINUTES[2:-2], mean[2:-2]):
-        if value > 0 and value == mean[abs(MINUTES - minute) <= 21].max():
+        if value > 0.3 and value == mean[abs(MINUTES - minute) <= 21].max():
             peaks.append(int(minute))
     return peaks
 

@@ -1,0 +1,75 @@
+"""A wrong function in a lab is told its mistake, and never another's."""
+
+import pytest
+
+from kmeans.course.checks.lab_attempts import LabTodo, attempt_lab
+from kmeans.course.checks.lab_calls import FailedCells, call
+from tests.course.lab_mutants import LAB_OF, SOLVED, functions_of, public_todos
+from tests.course.lab_solutions import LAB_LOOPS, SLIPS
+
+NAMES = {
+    "changing-genes": "drops-the-limit",
+    "z-scores": "divides-by-m",
+    "objective": "",  # nobody multiplies by -1
+    "best-run": "last-of-equals",
+    "pearson-distance": "returns-r",
+    "cocluster-index": "pairs-with-itself",
+    "silhouette": "counts-itself",
+    "prediction-strength": "highest",
+    "word-counts": "one-strand",
+    "frequency-matrix": "total-lacks-pseudocounts",
+    "kl-divergence": "log-base-2",
+    "js-divergence": "middle-first-once",
+}
+pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
+
+
+def finding_for(todo, code, own=None):
+    namespace = functions_of(SOLVED | {todo: code}, LAB_OF[todo])
+    cases = own or public_todos()[todo]
+    return attempt_lab(lambda *a: call(namespace, FailedCells(namespace), *a), cases).finding
+
+
+@pytest.mark.parametrize("todo", SLIPS)
+def test_a_slip_that_was_written_in_another_way_is_named(todo):
+    finding = finding_for(todo, LAB_LOOPS[todo].replace(*SLIPS[todo]))
+    assert (finding.status, finding.mistake) == ("wrong", NAMES[todo])
+    assert finding.advice == public_todos()[todo].advice.get(NAMES[todo], "")
+
+
+@pytest.mark.parametrize(
+    ("todo", "code", "mistake"),
+    [
+        (
+            "z-scores",
+            "return (values - np.mean(values)) / np.std(values)",
+            "divides-by-m",
+        ),  # and nan
+        ("z-scores", LAB_LOOPS["z-scores"].replace("squares == 0", "False"), "flat-not-handled"),
+        ("z-scores", "return [v**3 for v in values]", ""),
+        ("z-scores", "return 1 / 0", "divides-by-zero"),
+        ("pearson-distance", "return 0", ""),
+        ("silhouette", "return 0.5", ""),
+        ("cocluster-index", LAB_LOOPS["cocluster-index"].replace(" == ", " is "), "is-for-equals"),
+    ],
+)
+def test_a_version_is_named_only_if_it_explains_the_results(todo, code, mistake):
+    assert finding_for(todo, code).mistake == mistake
+
+
+@pytest.mark.parametrize(
+    ("result", "mistake"),
+    [
+        ("str(z)", "wrong-kind"),
+        ("z[1:]", "wrong-size"),
+        ("z[::-1]", "wrong-order"),
+        ("z.round(3)", "rounded"),
+        ("z * np.nan", "not-a-number"),
+        ("z * 7", "constant-factor"),
+        ("z + 7", ""),
+    ],
+)
+def test_without_wrong_versions_some_mistakes_show_by_themselves(result, mistake):
+    cases = [case | {"wrong": {}} for case in public_todos()["z-scores"].cases]
+    code = f"z = (values - np.mean(values)) / (np.std(values, ddof=1) or 1)\nreturn {result}"
+    assert finding_for("z-scores", code, LabTodo("z_scores", cases)).mistake == mistake
