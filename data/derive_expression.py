@@ -124,9 +124,9 @@ def androgen(counts: bytes, genes: bytes) -> bytes:
         for ensembl_id in re.findall(r"ENSG\d+", line)
     }
     _, *rows = (line.split() for line in gzip.decompress(counts).decode().splitlines())
-    reads = np.array([row[1:] for row in rows], np.float64)
+    reads = np.array([row[1:7] for row in rows], np.float64)  # the last lane is shallow, and noisy
     logs = np.log2((reads + 0.5) / reads.sum(axis=0) * 1e6)
-    lines = {"gene": [*(f"untreated {n}" for n in range(1, 5)), *(f"androgen {n}" for n in "123")]}
+    lines = {"gene": [*(f"untreated {n}" for n in range(1, 5)), *(f"androgen {n}" for n in "12")]}
     for place in np.argsort(-reads.mean(axis=1), kind="stable"):  # a symbol's best measured id
         if reads[place].mean() >= MIN_MEAN_COUNT and rows[place][0] in symbols:
             lines.setdefault(symbols[rows[place][0]], [f"{value + 0:.2f}" for value in logs[place]])

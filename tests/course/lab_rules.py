@@ -140,7 +140,9 @@ def prediction_strength(function, draw):
 
 def word_counts(function, draw):
     length = draw.randint(1, 4)
-    sequences = ["".join(draw.choices("ACGT", k=draw.randint(1, 9))) for _ in range(size(draw, 0))]
+    sequences = ["".join(draw.choices("ACGT", k=size(draw))) for _ in range(size(draw, 0))]
+    if len(sequences) < 3 and length == 4:
+        sequences.append("".join(draw.choices("ACGT", k=130)))
     pairs = [(each, str(Seq(each).reverse_complement())) for each in sequences]
     words = map("".join, product("ACGT", repeat=length))
     counts = {word: sum(word in one or word in other for one, other in pairs) for word in words}

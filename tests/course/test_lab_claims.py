@@ -58,7 +58,7 @@ def yeast_symbols():
 
 def best_terms(names, population):
     (found,) = analysis.enrich([names], "yeast", background=population).clusters
-    return " ".join(term.name for term in found.terms[:10] if term.fdr < 0.01)
+    return " ".join(term.name for term in found[:10] if term.fdr < 0.01)
 
 
 def test_explore(lab_kit):
@@ -85,6 +85,8 @@ def test_explore(lab_kit):
     table = values_of(lab.genes)
     untreated, mixed = (np.ptp(table[:, c], axis=1) >= 1.5 for c in ([0, 1, 2, 3], [0, 1, 4, 5]))
     assert untreated.mean() < 0.04 < 0.12 < mixed.mean()
+
+    assert np.mean(abs(responses(lab.kept)) > 1) > 2 / 3
 
     # As measured the clusters differ in abundance and mix directions; on z-scores, the reverse.
     measured = {gene.name: gene for gene in lab.genes}
@@ -150,6 +152,7 @@ def test_cell_cycle(lab_kit):
 
     assert gains(lab.kmeans).sum() > 2 * gains(lab.control).sum() > 0
     assert (gains(lab.kmeans)[1:] > gains(lab.kmeans)[:-1] / 3).all()  # so there is no sharp elbow
+    assert np.argmin(gains(lab.kmeans)[1:] / gains(lab.kmeans)[:-1]) == 3  # but a bend at K = 5
 
     # Genes peak in each eighth of the cycle. Four tight phases would leave half of them empty.
     after = values_of(gene for each in lab.clusters[:4] for gene in each)[:, 2:]
@@ -161,16 +164,20 @@ def test_cell_cycle(lab_kit):
 def test_robustness(lab_kit, start):
     lab, rng = run("robustness", lab_kit, start), np.random.default_rng(0)
     agreement, width = {}, {}
-    for name, runs in lab.runs.items():
-        agreement[name] = np.mean([lab.cocluster_index(*pair) for pair in combinations(runs, 2)])
-        by_chance = max(lab.cocluster_index(rng.permutation(run), runs[0]) for run in runs)
-        assert agreement[name] > by_chance, name  # noise too
-        width[name] = silhouette_score(values_of(lab.tables[name]), runs[0])
-    assert agreement["one cloud"] > 0.55
+    for (name, k), runs in lab.runs.items():
+        agreement[name, k] = np.mean([lab.cocluster_index(*two) for two in combinations(runs, 2)])
+        by_chance = np.mean([lab.cocluster_index(rng.permutation(run), runs[0]) for run in runs])
+        assert agreement[name, k] > by_chance + 0.03, name  # noise too
+        width[name, k] = silhouette_score(values_of(lab.tables[name]), runs[0])
+    assert agreement["one cloud", 3] > 0.6
+    assert agreement["yeast", 5] > agreement["one cloud", 5] + 0.15
 
-    assert width == pytest.approx(
-        {"noise": 0.05, "one cloud": 0.15, "real clusters": 0.5, "yeast": 0.2}, abs=0.04
+    assert [width[name, 3] for name in lab.tables] == pytest.approx(
+        [0.05, 0.15, 0.5, 0.2], abs=0.04
     )
+    clouds = rng.multivariate_normal(np.zeros(18), np.cov(lab.measured.T), (10, 200))
+    others = [silhouette_score(cloud, find_clusters(cloud, 5).labels) for cloud in clouds]
+    assert max(width["one cloud", 5], *others) < width["yeast", 5] < 0.3
     reached = {
         name: [k for k, s in zip(lab.KS, own) if s > 0.8] for name, own in lab.strengths.items()
     }
@@ -186,7 +193,7 @@ def test_robustness(lab_kit, start):
     assert np.corrcoef(cloud.flat, yeast.flat)[0, 1] > 0.95
     assert {yeast_symbols()[name][:3] for name in lab.HISTONES} == {"HTA", "HTB", "HHT", "HHF"}
     assert len(lab.histones) >= 7
-    assert lab.together == [1, pytest.approx(0.36, abs=0.04)]
+    assert lab.together == [1, pytest.approx(0.25, abs=0.05)]
 
 
 def test_motifs(lab_kit):

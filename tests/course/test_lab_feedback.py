@@ -49,7 +49,8 @@ def test_a_slip_that_was_written_in_another_way_is_named(todo):
         ("z-scores", "return [v**3 for v in values]", ""),
         ("z-scores", "return 1 / 0", "divides-by-zero"),
         ("pearson-distance", "return 0", ""),
-        ("silhouette", "return 0.5", ""),
+        ("silhouette", "return 0", ""),
+        ("prediction-strength", "return 0", "always-zero"),
         ("cocluster-index", LAB_LOOPS["cocluster-index"].replace(" == ", " is "), "is-for-equals"),
     ],
 )

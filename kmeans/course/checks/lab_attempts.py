@@ -64,6 +64,8 @@ def as_python(value: Any) -> str:
     ((kind, contents),) = value.items()
     if kind == "Gene":
         return f"Gene({as_python(contents)[1:-1]})"
+    if kind == "dict":
+        return "{" + ", ".join(": ".join(map(as_python, item)) for item in contents) + "}"
     maker = {"array": "np.array", "Cluster": "cluster_of"}.get(kind, kind)
     return str(contents) if kind == "other" else f"{maker}({as_python(contents)})"
 

@@ -36,6 +36,8 @@ def foreseen_mistake(cases: Sequence[Json], outcomes: Sequence[Any]) -> tuple[st
     """
     tried = list(enumerate(zip(cases, outcomes)))
     failed = {place for place, (case, own) in tried if not is_alike(own, case["expected"])}
+    # A result that never varies meets some of any version's by chance.
+    is_constant = all(is_alike(outcome, outcomes[0]) for outcome in outcomes)
     candidates = []
     for name in dict.fromkeys(name for case in cases for name in case.get("wrong", ())):
         its = {n: case["wrong"][name] for n, (case, _) in tried if name in case["wrong"]}
@@ -43,8 +45,9 @@ def foreseen_mistake(cases: Sequence[Json], outcomes: Sequence[Any]) -> tuple[st
         # Where it has no result, a student with the same slip may have guarded against that.
         comparable = [place for place in its if place in shared or not _is_error(its[place])]
         needed = max(1, MIN_EXPLAINED * len(failed), MIN_REPEATED * len(comparable))
-        if len(shared) >= needed:
-            candidates.append((len(failed | its.keys()) - len(shared), name, shared[0]))
+        differences = len(failed | its.keys()) - len(shared)
+        if len(shared) >= needed and not (is_constant and differences):
+            candidates.append((differences, name, shared[0]))
     return min(candidates, key=lambda each: each[0])[1:] if candidates else None
 
 

@@ -2,8 +2,8 @@
 # # Lab: how many clusters has the cell cycle?
 #
 # A dividing cell makes each tool just before it is needed: first to copy its DNA, then to pack it,
-# then to pull the copies apart. Spellman and colleagues (1998) started yeast cells on that cycle
-# together, and measured expression every 7 minutes for about two cycles.
+# then to pull the copies apart. Spellman and colleagues (1998) held yeast cells at the start of
+# that cycle with a hormone, let them go together, and measured expression every 7 minutes.
 #
 # So far you have judged clusters by eye. Here you put a number on them, and use it to choose
 # between runs and between values of K. You need your finished `Gene`, `Cluster` and `KMeans`.
@@ -21,7 +21,7 @@ from kmeans.k_means import KMeans
 
 # %% [markdown]
 # To keep plain loops quick, we take 200 genes: those that vary most from 28 minutes on. Before
-# that, the cells are still recovering from the hormone that held them at the start.
+# that, the cells are still recovering from the hormone.
 #
 # We also make a *control*: the same genes, each with its values shuffled in time. Whatever the
 # control shows too is no evidence of a cycle.
@@ -145,7 +145,7 @@ plt.show()
 #
 # | Phase | The cell | Known genes |
 # | --- | --- | --- |
-# | G1 | commits to dividing, and prepares to copy its DNA | the cyclin CLN2; POL30, which copies |
+# | G1 | commits to dividing, and prepares to copy its DNA | the cyclin CLN2; POL30, for copying |
 # | S | copies its DNA, and packs it | the histones, such as HTA1 and HHF1 |
 # | G2/M | pulls the copies apart | the cyclin CLB1 (our table lacks its twin, CLB2); CDC5 |
 # | M/G1 | splits, and resets | SIC1, which stops CLB1; ASH1, which marks the daughter |
@@ -200,20 +200,20 @@ plt.show()
 # ## Question
 #
 # How long is one cycle, and how do you know that this is no accident? Which clusters follow it, in
-# what order, and why does that order suit the cell? Does the objective tell you how many phases
-# there are?
+# what order, and why does that order suit the cell? Has the objective an elbow, and how far would
+# you trust it?
 
 # %% [markdown] tags=["model-answer"]
 # About an hour: genes are most like themselves 56 to 63 minutes later and least after 35, while the
 # shuffled genes stay near 0. Clusters 1 to 4 follow the cycle, in the order G1 (peaks at 21 and 77
-# minutes), S (42 and 98), G2/M (56) and M/G1 (70). The tools for copying DNA come first, then the
-# histones that pack it, and then those that divide the cell. Cluster 5 only drifts down. The
-# objective falls far more than the control's, so there is structure, but it has only a gentle bend,
-# near 5. Genes peak all round the cycle, so K says how finely we cut it, and not how many phases
-# there are.
+# minutes), S (28 to 42, and 98), G2/M (56) and M/G1 (70). The tools for copying DNA come first,
+# then the histones that pack it, and then those that divide the cell. Cluster 5 only drifts down.
+# The objective falls far more than the control's, and has a gentle bend near K = 5. That suits four
+# phases and the drifters, but does not prove them: the phases' peaks overlap, and a cycle with no
+# borders could be cut into five as well.
 #
 # Look for: a period near 60 minutes, with the control as the reason; the order, tied to what the
-# genes do; cluster 5 left out; no claim that the elbow proves four phases.
+# genes do; cluster 5 left out; a bend near 5 or none, either of them read with caution.
 
 
 # %% tags=["inputs"]

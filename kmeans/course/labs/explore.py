@@ -46,8 +46,9 @@ plt.show()
 #
 # Most prostate cancers need the hormone *androgen* to grow. Li and colleagues (2008) grew such
 # cells with and without it, and counted each gene's RNA. The table has every gene that was counted
-# well. The untreated cells were measured four times, and the treated ones three. The values are
-# log2 of the counts per million, so a step of 1 is a doubling.
+# well. The values are log2 of the counts per million, so a step of 1 is a doubling. The untreated
+# cells' RNA was measured four times, and the treated cells' twice. Such repeats show the noise of
+# measuring. Cells from another dish would differ more.
 #
 # A gene's *range* is its highest value less its lowest. Even with no treatment it is not 0, since
 # no two measurements are the same. So our *control* is the range over the four untreated columns.
@@ -55,7 +56,7 @@ plt.show()
 
 # %%
 genes = KMeans("data/prostate_androgen.pcl").genes
-SAMPLES = ["U1", "U2", "U3", "U4", "A1", "A2", "A3"]  # untreated, and with androgen
+SAMPLES = ["U1", "U2", "U3", "U4", "A1", "A2"]  # untreated, and with androgen
 
 _, (left, right) = plt.subplots(1, 2, figsize=(11, 3.5), layout="constrained")
 left.hist([gene.values[4:].mean() - gene.values[:4].mean() for gene in genes], bins=80)
@@ -70,9 +71,10 @@ plt.show()
 # %% [markdown]
 # ## Keep the genes that change
 #
-# Most genes hardly respond: four in five change less than twofold. Their ups and downs are largely
-# noise, but k-means must still put them somewhere. So drop them first. We keep a range of 1.5 or
-# more, which is nearly threefold, and which few genes reach in the control.
+# Most genes hardly respond: four in five change less than twofold. Changes so small are hard to
+# tell from noise, but k-means must still put those genes somewhere. So drop them first. We keep a
+# range of 1.5 or more, which is nearly threefold. Few genes reach that in the control, so most of
+# those that we keep have really changed.
 
 
 # %% tags=["todo"]

@@ -38,8 +38,8 @@ def other_strand(sequence: str) -> str:
 #
 # Spellman and colleagues (1998) held yeast cells still with a mating hormone, moved them to fresh
 # food, and measured expression as they divided. We cluster the genes by shape, and take the 500
-# letters before each as its promoter. A few genes are near copies of each other, promoter and all.
-# They would share every word for that reason alone, so we leave them out.
+# letters before each as its promoter. We leave out the genes whose promoter is not on record, and
+# a few that are near copies of each other, which would share every word for that reason alone.
 
 # %%
 promoters = {}
@@ -231,17 +231,20 @@ def js_divergence(p: Matrix, q: Matrix) -> float:
 #
 # | Factor | Binds | And so |
 # | --- | --- | --- |
-# | Mbp1, Swi4 | ACGCGT, CGCGAAA | switches on the genes that start a cycle and copy the DNA |
+# | Mbp1 | ACGCGT | switches on the genes that copy the DNA |
+# | Swi4 | CGCGAAA | switches on the genes that start a cycle |
 # | Fkh2 | GTAAACA | switches on the genes that pull the copies apart |
 # | Swi5 | CCAGCA | switches on the genes that split the cell |
 # | Ste12 | TGAAACA | answers the mating hormone |
 # | Msn2 | AGGGG | switches on defences against any stress |
 # | Dot6 | CGATGAG | switches off the making of ribosomes under stress |
-# | Gcn4, Pho4 | TGACTCA, CACGTG | answers a lack of amino acids, or of phosphate |
+# | Gcn4 | TGACTCA | answers a lack of amino acids |
+# | Pho4 | CACGTG | answers a lack of phosphate |
 #
 # We slide each along both strands of your motifs, and keep the lowest divergence. The numbers are
 # your clusters, in blue if their word beat luck. The grey dots are the control again: the motifs of
-# the shuffled clusters. A few of those are close to a factor too, so a match alone is not enough.
+# the shuffled clusters. They are dealt from the same genes, so a few pick up a real motif too. A
+# match alone does not show that a motif belongs to your cluster.
 
 # %%
 FACTORS = {"Mbp1": "ACGCGT", "Swi4": "CGCGAAA", "Fkh2": "GTAAACA", "Swi5": "CCAGCA"}
@@ -272,16 +275,17 @@ plt.show()
 # ## Question
 #
 # Which clusters have a word that beats luck, and whose motif is each? Look at their profiles: which
-# is about the cell cycle, and what do the others say happened to the cells? Some words match a
-# factor and yet do not beat luck. What would you say of those?
+# of them follows the cell cycle, and what do the others say happened to the cells? Some words match
+# a factor and yet do not beat luck. What would you say of those?
 
 # %% [markdown] tags=["model-answer"]
 # Three do. Cluster 4 has ACGCGT, the motif of Mbp1, and peaks once in each cycle, as the cells
-# prepare to copy their DNA. Cluster 1 has AGGGG (ACCCCT on the other strand), of Msn2, and is high
-# in the first minutes. Cluster 2 has GATGAG (CTCATC), of Dot6, and is low then. Those two are no
-# cycle: the cells began under stress, with their defences up and the making of ribosomes down, and
-# then recovered. The words of clusters 5 and 6 resemble those of Ste12 and Swi5, which suits their
-# profiles, but shuffled clusters score as well. They are leads to test, and not findings.
+# prepare to copy their DNA. Cluster 1 has AGGGG (ACCCCT on the other strand), of Msn2, and is
+# highest at 7 minutes. Cluster 2 has GATGAG (CTCATC), of Dot6, and is lowest then. That does not
+# come again: the move to fresh food was a shock, so the cells raised their defences, paused the
+# making of ribosomes, and then recovered. Cluster 5, which is highest while the hormone is there,
+# has Ste12's word, and cluster 6 one like Swi5's. But shuffled clusters score as well, so those are
+# leads to test, and not findings.
 #
 # Look for: the dashed line as the test; Mbp1, Msn2 and Dot6; stress told apart from the cycle; that
 # failing to beat luck does not show that a factor plays no part.

@@ -22,8 +22,8 @@ from kmeans.k_means import KMeans
 
 # %% [markdown]
 # We use the 200 genes that vary most through the yeast cell cycle, from 28 minutes on (Spellman and
-# colleagues, 1998). A *run* is the best of three random starts, so that one unlucky start does not
-# count against a table.
+# colleagues, 1998). A *run* is the best of three random starts, so that an unlucky start seldom
+# counts against a table.
 #
 # To compare clusterings, we write each as a list of *labels*: for each gene, its cluster's number.
 
@@ -31,7 +31,6 @@ from kmeans.k_means import KMeans
 MINUTES = np.arange(0, 120, 7)
 yeast = KMeans("data/yeast_cell_cycle.pcl").genes
 yeast = sorted(yeast, key=lambda gene: -gene.values[MINUTES >= 28].std())[:200]
-K = 3
 
 
 def spread(clusters: list[Cluster]) -> float:
@@ -73,24 +72,25 @@ def cocluster_index(first: list[int], second: list[int]) -> float:
 
 
 # %% [markdown]
-# Is 0.6 good? That depends on what chance gives. So we also shuffle each run's labels, which keeps
+# Is 0.8 good? That depends on what chance gives. So we also shuffle each run's labels, which keeps
 # the clusters' sizes and destroys all else.
 
 
 # %%
-def draw_agreement(panel: Axes, runs: list[list[int]], title: str) -> None:
+def draw_agreement(panel: Axes, genes: list[Gene], k: int, title: str) -> list[list[int]]:
+    """Compare six runs, and return their labels."""
+    runs = [labels_of(genes, cluster_genes(genes, k, seed)) for seed in range(6)]
     shuffled = [random.Random(seed).sample(run, len(run)) for seed, run in enumerate(runs)]
     for labelings, name in [(runs, "two runs"), (shuffled, "two runs, shuffled")]:
         indices = [cocluster_index(a, b) for a, b in combinations(labelings, 2)]
         panel.hist(indices, bins=50, range=(0, 1), label=f"{name}: mean {np.mean(indices):.2f}")
-    panel.set(ylabel="pairs of runs", title=f"{title}, K = {K}")
+    panel.set(xlabel="co-clustering index", ylabel="pairs of runs", title=f"{title}, K = {k}")
     panel.legend()
+    return runs
 
 
-runs = {"yeast": [labels_of(yeast, cluster_genes(yeast, K, seed)) for seed in range(8)]}
 _, panel = plt.subplots(figsize=(7, 3), layout="constrained")
-draw_agreement(panel, runs["yeast"], "yeast")
-panel.set(xlabel="co-clustering index")
+draw_agreement(panel, yeast, 5, "yeast")
 plt.show()
 
 # %% [markdown]
@@ -103,6 +103,8 @@ plt.show()
 # - **noise**: every value is drawn by itself;
 # - **one cloud**: a single bell-shaped cloud, stretched in the same directions as the yeast;
 # - **real clusters**: three separate groups.
+#
+# We try K = 3, which is right for the real clusters, and K = 5, which suits the cycle's phases.
 
 # %%
 draws = np.random.default_rng(0)
@@ -111,18 +113,18 @@ offsets = measured - measured.mean(axis=0)
 made_up = {
     "noise": draws.normal(0, measured.std(), (200, 18)),
     "one cloud": measured.mean(axis=0) + draws.normal(size=(200, 200)) @ offsets / np.sqrt(200),
-    "real clusters": draws.normal(0, 0.6, (K, 18))[np.arange(200) % K],
+    "real clusters": draws.normal(0, 0.6, (3, 18))[np.arange(200) % 3],
 }
 made_up["real clusters"] += draws.normal(0, 0.35, (200, 18))
 tables = {name: KMeans.from_array(values).genes for name, values in made_up.items()}
 tables["yeast"] = yeast
 
-_, panels = plt.subplots(4, figsize=(7, 8), sharex=True, layout="constrained")
-for panel, (name, table) in zip(panels, tables.items()):
-    if name in made_up:
-        runs[name] = [labels_of(table, cluster_genes(table, K, seed)) for seed in range(8)]
-    draw_agreement(panel, runs[name], name)
-panels[-1].set(xlabel="co-clustering index")
+runs = {}
+_, grid = plt.subplots(4, 2, figsize=(12, 8), sharey=True, layout="constrained")
+for panels, (name, table) in zip(grid, tables.items()):
+    for panel, k in zip(panels, (3, 5)):
+        runs[name, k] = draw_agreement(panel, table, k, name)
+        panel.label_outer()
 plt.show()
 
 # %% [markdown]
@@ -158,15 +160,17 @@ def silhouette(gene: Gene, clusters: list[Cluster]) -> float:
 
 
 # %%
-_, panels = plt.subplots(1, 4, figsize=(13, 3.5), sharey=True, layout="constrained")
-for panel, (name, table) in zip(panels, tables.items()):
-    clusters, drawn = cluster_genes(table, K, seed=0), list[float]()
-    for cluster in clusters:
-        widths = sorted((silhouette(gene, clusters) for gene in cluster.genes), reverse=True)
-        panel.bar(range(len(drawn), len(drawn) + len(widths)), widths, width=1)
-        drawn += widths
-    panel.set(title=f"{name}: mean {np.mean(drawn):.2f}", xlabel="genes, cluster by cluster")
-panels[0].set(ylabel="silhouette")
+_, grid = plt.subplots(2, 4, figsize=(13, 6), sharex=True, sharey=True, layout="constrained")
+for panels, k in zip(grid, (3, 5)):
+    for panel, (name, table) in zip(panels, tables.items()):
+        clusters, drawn = cluster_genes(table, k, seed=0), list[float]()
+        for cluster in clusters:
+            widths = sorted((silhouette(gene, clusters) for gene in cluster.genes), reverse=True)
+            panel.bar(range(len(drawn), len(drawn) + len(widths)), widths, width=1)
+            drawn += widths
+        panel.set(title=f"{name}, K = {k}: mean {np.mean(drawn):.2f}")
+        panel.set(xlabel="genes, cluster by cluster", ylabel="silhouette")
+        panel.label_outer()
 plt.show()
 
 # %% [markdown]
@@ -223,7 +227,7 @@ plt.show()
 #
 # For yeast, no K reaches 0.8. That does not make the table noise. It means that there are no clear
 # gaps between its groups, so the *borders* fall elsewhere when the genes change. To see it, we
-# flatten each table onto the two directions in which it spreads most.
+# flatten each table onto the two directions in which it spreads most, and colour a run at K = 5.
 #
 # Genes that lie close together can still stay together, wherever the borders fall. DNA is wound
 # round spools of *histones*, and a cell must make their four kinds in equal amounts, just as it
@@ -237,7 +241,7 @@ histones = [place for place, gene in enumerate(yeast) if gene.name in HISTONES]
 
 def share_together(places: list[int]) -> float:
     pairs = list(combinations(places, 2))
-    return float(np.mean([run[i] == run[j] for run in runs["yeast"] for i, j in pairs]))
+    return float(np.mean([run[i] == run[j] for run in runs["yeast", 5] for i, j in pairs]))
 
 
 _, panels = plt.subplots(1, 5, figsize=(15, 3.3), layout="constrained")
@@ -245,29 +249,29 @@ for panel, (name, table) in zip(panels, tables.items()):
     values = np.array([gene.values for gene in table])
     directions, lengths = np.linalg.svd(values - values.mean(axis=0), full_matrices=False)[:2]
     x, y = (directions * lengths).T[:2]
-    panel.scatter(x, y, s=10, color=[f"C{label}" for label in runs[name][0]])
+    panel.scatter(x, y, s=10, color=[f"C{label}" for label in runs[name, 5][0]])
     panel.set(title=name, xticks=[], yticks=[])
 panels[3].scatter(x[histones], y[histones], facecolor="none", edgecolor="black", label="histones")
 panels[3].legend()
 together = [share_together(histones), share_together(list(range(len(yeast))))]
 panels[4].bar(["two histones", "any two genes"], together, color=["black", "grey"])
-panels[4].set(title="Share of runs in one cluster", ylim=(0, 1.05))
+panels[4].set(title="How often in the same cluster", ylim=(0, 1.05))
 plt.show()
 
 # %% [markdown] tags=["question"]
 # ## Question
 #
 # What does beating shuffled labels prove? Which measures tell real clusters from one cloud, and
-# which of the two is the yeast more like? Write one sentence about these genes that you would put
-# in a paper, and one that you would not.
+# where does the yeast stand between the two? Write one sentence about these genes that you would
+# put in a paper, and one that you would not.
 
 # %% [markdown] tags=["model-answer"]
 # Almost nothing: even noise beats shuffled labels, because k-means always puts near genes together.
-# Agreement between runs is a weak guide, since one cloud is cut in much the same way each time.
-# The silhouette (about 0.5 against 0.15) and prediction strength (above 0.8 at K = 3, against well
-# below) do tell real clusters from a cloud. On both, the yeast is far above noise, and nearer to
-# the cloud. Fit to publish: "the histone genes are expressed together", which holds in every run.
-# Not fit: "the cell cycle's genes fall into three distinct classes".
+# Agreement between runs can mislead, since at K = 3 one cloud is cut in much the same way each
+# time. The silhouette (0.5 against 0.15) and prediction strength (above 0.8 at K = 3, against well
+# below) do tell real clusters from a cloud. The yeast has more structure than a cloud: at K = 5 its
+# runs agree better, and its silhouette is higher. But it is far short of real clusters. Fit to
+# publish: "the histone genes are expressed together". Not fit: "there are five distinct classes".
 #
 # Look for: noise passing the first test; a measure named, with its values on the controls; "no
 # clear gaps" and not "no structure"; a claim about genes that stay together, and not about K.
