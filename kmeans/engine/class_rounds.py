@@ -8,6 +8,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from kmeans.cluster import Cluster
+from kmeans.engine.class_edits import warn_of_unused_edits
 from kmeans.engine.means import centroid_of
 from kmeans.engine.metrics import get_metric
 from kmeans.engine.points import Points
@@ -64,6 +65,7 @@ class HookedKMeans(KMeans):
                 profiles = self._metric.profiles(np.array([gene.values for gene in starts]))
                 starts = [Gene("centroid", profile) for profile in profiles]
         else:
+            warn_of_unused_edits()
             check_k(k, len(self.genes))
             points = Points(np.array([gene.values for gene in self.genes]), self._metric)
             if self._options.restarts > 1:

@@ -1,5 +1,6 @@
 """A lab's mark is what its student saw, however the lab was written."""
 
+import gzip
 import re
 import textwrap
 
@@ -22,9 +23,18 @@ LAB = {lab.name: lab for lab in LABS}
 NO_PICTURES = "%matplotlib agg"
 
 
+def with_less_data(folder):
+    """No verdict depends on the size of a lab's tables, but the time of its notebook does."""
+    table, promoters = folder / "data/prostate_androgen.pcl", folder / "data/yeast_upstream.fa.gz"
+    table.write_text("".join(table.read_text().splitlines(keepends=True)[:1100]))
+    records = gzip.decompress(promoters.read_bytes()).split(b">")[:500]
+    promoters.write_bytes(gzip.compress(b">".join(records), 1))
+
+
 def written(lab_kit, folder, way, classes=ARRAYS):
     """The notebook, saved in a kit where no other lab is started but one that it imports."""
     fill_in(lab_kit, folder, classes, "student1")
+    with_less_data(folder)
     path = (folder / LAB[way.lab].script).with_suffix(".ipynb")
     notebook = nbformat.read(path, 4)
     for cell in notebook.cells:

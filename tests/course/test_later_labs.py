@@ -75,6 +75,16 @@ def test_a_judge_accepts_other_right_work_and_says_what_is_wrong(
     assert (score.total, rubric.max_score) == (5 if told else 10, 10)
 
 
+def test_a_wrong_helper_that_only_the_judges_calls_reach_costs_once(lab, tmp_path):
+    text = lab.read_text().replace("[3])], 2, 0", "[3])], 1, 0")
+    (lab := tmp_path / "start.py").write_text(text)
+    write_kit(tmp_path / "kit", load_assignment(None), labs=[lab], only_labs=True)
+    work = done(tmp_path / "kit", tmp_path / "work", RIGHT | {"nearest-distance": "return 1.0"})
+    assert check_kit(work).findings["plus-plus"].blockers == ("nearest-distance",)
+    score, _ = score_submission(work, tmp_path / "kit", load_rubric(None, 1), labs=[lab])
+    assert score.points == {"nearest-distance": 0, "plus-plus": 5}
+
+
 def test_a_judge_works_in_the_notebook(week2, tmp_path):
     work = done(week2, tmp_path / "work", RIGHT, form=".ipynb")
     shown = run_all(work, "lab_start.ipynb")
@@ -134,6 +144,7 @@ def graded(week2, lab, tmp_path_factory):
     room = tmp_path_factory.mktemp("later") / "class"
     path = done(week2, room / "s1", RIGHT, form=".ipynb", login="s1") / "lab_start.ipynb"
     nbformat.write(notebook := with_answers(path), path)
+    (room / "s1" / "last week.txt").write_text("Stripes.")
     (room / "s2").mkdir()
     (room / "s2" / "export.py").write_text(as_colab_exports(notebook))  # with no classes at all
     rounded = RIGHT | {"nearest-distance": NEAREST.replace("min(", "round(min(") + ", 1)"}
@@ -162,7 +173,7 @@ def test_each_answer_is_under_its_own_question_with_the_pictures(graded):
     for article in articles[:2]:
         assert re.search(f"(?s){order}", article)
         assert "Draw the first gene" not in article
-    assert "A remark" in articles[0]
+    assert re.search("(?s)A remark.*<details><summary>last week.txt", articles[0])
     shown = [(graded / place).read_bytes() for place in re.findall('src="(.*?)"', articles[0])]
     assert shown == [picture("red"), picture("blue")]
     assert re.search("(?s)Why prefer.*Nothing was added.*Why not.*About an hour", articles[2])

@@ -128,6 +128,7 @@ def test_every_form_of_a_notebook_gives_the_same_lab(tmp_path, file, form):
         "kernelspec": {"name": "python3", "language": "python", "display_name": "P"}
     }
     notebook.cells[1].source += "\n%matplotlib inline\n!ls\n%time x = 7 % 2"
+    notebook.cells[1].source += "\nfiles = !ls\nlen?\nif x:\n    !pip install numpy"
     notebook.cells[2].source = f"%%time\n{notebook.cells[2].source}\n    # or: np.max(distances)"
     notebook.cells[2].outputs = [nbformat.v4.new_output("stream", text="a saved output")]
     text = jupytext.writes(notebook, form).replace("\n", "\r\n")
@@ -135,6 +136,7 @@ def test_every_form_of_a_notebook_gives_the_same_lab(tmp_path, file, form):
     (lab,) = read_labs([tmp_path / file])
     script = lab.kit_files()["lab_spread.py"]
     assert "# %matplotlib inline\n# !ls\nx = 7 % 2" in script
+    assert re.search(r"# files = !ls\n# len\?\nif x:\n    pass  # !pip install", script)
     assert re.search(r"(?s)# %%time\ndef radius.*raise NotStarted", script)
     assert not re.search(
         "max|min\\(|saved output|close together", "".join(lab.kit_files().values())
@@ -178,6 +180,7 @@ def test_the_manuals_judge_accepts_another_way_of_drawing(small_kit, tmp_path):
         ("< 140", "< LIMIT", "(?s)only its own cell.*LIMIT"),
         ("not 60 < firsts < 140", "False", "always_the_first would get full marks"),
         ('["judge"]', '["inputs"]', "a cell of its own"),
+        ('# %% tags=["wrong"]', "# %%", "must show that it can refuse"),
         ("any_gene_judge", "judge", "name each judge"),
         (
             "    return None",

@@ -250,5 +250,5 @@ def printable(text: str) -> str:
 def explanation(finding: Finding) -> str:
     """The named mistake or note, and then the evidence."""
     unnamed = "The result is wrong." if finding.status == WRONG else ""
-    named = textwrap.fill(finding.advice or MISTAKES.get(finding.mistake, unnamed), 88)
+    named = textwrap.fill(printable(finding.advice) or MISTAKES.get(finding.mistake, unnamed), 88)
     return f"{named}\n{printable(finding.detail)}".strip()

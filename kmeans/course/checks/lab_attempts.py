@@ -90,18 +90,20 @@ def _sizes(value: Any) -> Any:
     return sorted(map(_sizes, value), key=repr) if isinstance(value, list) else None
 
 
-def _fault(call: Call, todo: LabTodo, case: Json, reply: Json) -> Fault | None:
+def _is_for_a_judge(todo: LabTodo, case: Json, reply: Json) -> bool:
+    """A function that forgot to return is told so, as any other is."""
+    has_result = reply.get("value") is not None or ("value" in reply and case["expected"] is None)
+    return bool(todo.judge) and has_result
+
+
+def _fault(todo: LabTodo, case: Json, reply: Json) -> Fault | None:
     if reply.get("is_missing"):
         return Fault("no-function", f"The check looks for {todo.function}.")
     if "value" not in reply:
         mistake, detail = stop_fault(reply)
         return Fault(_IN_A_LAB.get(mistake, mistake), detail)
     value, expected = reply["value"], case["expected"]
-    if todo.judge and (value is not None or expected is None):
-        if fault := judged(todo.judge, todo.function, call, case["given"], value):
-            lines = [fault.detail, f"For {_call(todo, case)}", f"yours: {_shown(value)}"]
-            return fault._replace(detail="\n".join(lines))
-    elif not is_alike(value, expected):
+    if not (_is_for_a_judge(todo, case, reply) or is_alike(value, expected)):
         lines = [
             f"For {_call(todo, case)}",
             f"expected: {_shown(expected)}",
@@ -148,12 +150,30 @@ def _failure(call: Call, todo: LabTodo, case: Json, reply: Json) -> LabAttempt |
         blocker, place = str(reply["todo"])[:80], f"At {reply.get('where')}"
         blocked = Finding(todo.id, BLOCKED, detail=place, blockers=(blocker,))
         return LabAttempt(blocked, uses=_todos_used(reply))
-    if not (fault := _fault(call, todo, case, reply)):
+    if _is_for_a_judge(todo, case, reply) and (refusal := _refusal(call, todo, case, reply)):
+        return refusal
+    if not (fault := _fault(todo, case, reply)):
         return None
     was_called = not (reply.get("is_missing") or reply.get("is_from_a_cell"))
     trial = Trial(case, str(reply.get("printed", "")), fault.detail) if was_called else None
     finding = Finding(todo.id, WRONG, *fault, hidden=case.get("hidden", False))
     return LabAttempt(finding, trial, _todos_used(reply))
+
+
+def _refusal(call: Call, todo: LabTodo, case: Json, reply: Json) -> LabAttempt | None:
+    """If the judge made calls of its own, the fault may be in those, and not in this case."""
+    fault, sentence, calls = judged(todo.judge, todo.function, call, case["given"], reply["value"])
+    if not fault:
+        return None
+    if calls:
+        last = f"{todo.function}({_arguments(calls[-1][0])})"
+        evidence = f"The check made {len(calls) + 1} calls. The last was {last}"
+    else:
+        evidence = f"For {_call(todo, case)}\nyours: {_shown(reply['value'])}"
+    detail = f"{fault.detail}\n{evidence}".strip()
+    finding = Finding(todo.id, WRONG, fault.mistake, detail, hidden=case["hidden"], advice=sentence)
+    trial = None if calls else Trial(case, str(reply.get("printed", "")), detail)
+    return LabAttempt(finding, trial, _todos_used(reply).union(*(_todos_used(r) for _, r in calls)))
 
 
 def _diagnosed(call: Call, todo: LabTodo, replies: list[Json], failure: LabAttempt) -> LabAttempt:

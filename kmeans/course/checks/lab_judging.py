@@ -7,7 +7,7 @@ stands for the student's function, so that it can ask for more results.
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from kmeans.course.checks.attempts import stop_fault
 from kmeans.course.checks.tasks import Fault, Json
@@ -16,16 +16,23 @@ from kmeans.course.checks.values import decode, encode
 Call = Callable[[str, list[Any]], Json]
 
 
+class Verdict(NamedTuple):
+    fault: Fault | None
+    sentence: str  # the judge's own, if it gave one
+    calls: list[tuple[list[Any], Json]]  # that it made: the arguments, and the reply
+
+
 class _NoValue(BaseException):
     """Its argument is the reply. It is no Exception, so that no judge swallows it."""
 
 
-def judged(source: str, function: str, call: Call, given: list[Any], value: Any) -> Fault | None:
+def judged(source: str, function: str, call: Call, given: list[Any], value: Any) -> Verdict:
     """`source` defines FUNCTION_judge(result, *arguments), which says what is wrong."""
     genes: Json = {}  # so that a Gene of the result is the very one that was given
+    calls: list[tuple[list[Any], Json]] = []
 
     def theirs(*arguments: Any) -> Any:
-        reply = call(function, encode(arguments))
+        calls.append((encode(arguments), reply := call(function, encode(arguments))))
         if "value" not in reply:
             raise _NoValue(reply)
         return decode(reply["value"], genes)
@@ -33,13 +40,15 @@ def judged(source: str, function: str, call: Call, given: list[Any], value: Any)
     namespace: Json = {"__name__": "judge", function: theirs}
     try:
         exec(compile(source, "judge", "exec", dont_inherit=True), namespace)
-        verdict = namespace[f"{function}_judge"](decode(value, genes), *decode(given, genes))
+        sentence = namespace[f"{function}_judge"](decode(value, genes), *decode(given, genes))
+        if sentence is not None and not isinstance(sentence, str):
+            raise TypeError("a judge must return a sentence, or None for right work")
     except _NoValue as stop:
-        return stop_fault(stop.args[0])
+        return Verdict(stop_fault(stop.args[0]), "", calls)
     except AssertionError as error:
-        verdict = str(error) or "The result breaks a rule of the TODO."
+        sentence = str(error) or "The result breaks a rule of the TODO."
     except Exception as error:
-        return Fault("cannot-be-judged", f"{type(error).__name__}: {error}")
-    if verdict is not None and not isinstance(verdict, str):
-        return Fault("cannot-be-judged", "A judge must return a sentence, or None for right work.")
-    return Fault("breaks-a-rule", verdict) if verdict else None
+        if hasattr(error, "task"):  # in a kit, the judge has met an unwritten TODO of the classes
+            calls.append((given, {"todo": error.task}))
+        return Verdict(Fault("cannot-be-judged", f"{type(error).__name__}: {error}"), "", calls)
+    return Verdict(Fault("breaks-a-rule", "") if sentence else None, sentence or "", calls)

@@ -28,7 +28,7 @@ MAX_LETTERS_SHOWN = 50_000  # a longer text is linked
 _LISTING = re.compile(r"(?i)_(euclid(ean)?|spearman)_\d+\b")
 _HEATMAP = re.compile(r"(.*)_(\d{1,4})\.jpg")
 NO_ANSWER = "Nothing was added below the question."
-_KITS_OWN = ("handout.md", "CREDITS.txt", "CREDITS_labs.txt")
+_KITS_OWN = re.compile(r"handout\.md|CREDITS(_labs)?\.txt|\w+_LICENSE\.txt")
 
 
 class Document(NamedTuple):
@@ -87,6 +87,8 @@ class Collector:
                 for document in self._document(path, file):
                     found.setdefault((document.text, document.link), document)
         documents = list(found.values())
+        if not self._runs:  # the labs came alone, so other texts are most likely an earlier week's
+            documents = [each._replace(is_folded=not each.link) for each in documents]
         for script in filter(work.labs.__contains__, self._labs):
             for answer in _lab_answers(*self._labs[script], work.labs[script]):
                 if (pictures := self._pictures_of(work, answer.name)) or answer.text:
@@ -117,7 +119,7 @@ class Collector:
             if len(text) > MAX_LETTERS_SHOWN or (not text and file.stat().st_size > 100):
                 yield Document(str(path), link=self._copy(file, "documents", ".txt"))
             elif tuple(text.split()) not in self._handed_out and self._has_answers(text):
-                yield Document(str(path), text, is_folded=path.name in _KITS_OWN)
+                yield Document(str(path), text, is_folded=bool(_KITS_OWN.fullmatch(path.name)))
 
     def _has_answers(self, text: str) -> bool:
         lines = map(str.strip, text.split("\n"))

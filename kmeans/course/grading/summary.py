@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import statistics
 import textwrap
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from kmeans.course.checks.attempts import printable
@@ -152,18 +153,22 @@ def _passed(task: str, scores: Mapping[str, Score]) -> int:
 
 def _by_mistake(scores: Mapping[str, Score]) -> Sections:
     """A section for each mistake in each TODO, the commonest first."""
-    groups: dict[tuple[str, str], list[str]] = {}
-    advice: dict[tuple[str, str], str] = {}
+    groups: dict[tuple[str, str, str], list[str]] = {}
     for login, score in scores.items():
         for task, finding in score.findings.items():
             if finding.status not in (PASSED, NOT_STARTED):
-                groups.setdefault((task, finding.mistake or finding.status), []).append(login)
-                advice[task, finding.mistake] = finding.advice
+                key = task, finding.mistake or finding.status, printable(finding.advice)
+                groups.setdefault(key, []).append(login)
     sections: Sections = {}
-    for (task, mistake), logins in sorted(groups.items(), key=lambda item: -len(item[1])):
-        title = "no named mistake" if mistake == WRONG else mistake.replace("-", " ")
-        texts = [advice.get((task, mistake)) or MISTAKES.get(mistake, ""), ", ".join(logins)]
-        sections[f"{task}: {title} ({len(logins)})"] = list(filter(None, texts))
+    counts = Counter[tuple[str, str]]()
+    for (task, mistake, _), logins in groups.items():
+        counts[task, mistake] += len(logins)
+    # A lab's judge may give several sentences under one name.
+    for (task, mistake, advice), logins in sorted(groups.items(), key=lambda x: -counts[x[0][:2]]):
+        name = "no named mistake" if mistake == WRONG else mistake.replace("-", " ")
+        title = f"{task}: {name} ({counts[task, mistake]})"
+        texts = [advice or MISTAKES.get(mistake, ""), ", ".join(logins)]
+        sections[title] = [*sections.get(title, ()), *filter(None, texts)]
     return sections
 
 

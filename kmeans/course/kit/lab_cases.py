@@ -17,7 +17,6 @@ from typing import Any
 
 import numpy as np
 
-from kmeans.course.checks.attempts import explanation
 from kmeans.course.checks.lab_attempts import LabTodo, attempt_lab, todo_id
 from kmeans.course.checks.lab_diagnosis import outcome_of
 from kmeans.course.checks.lab_runs import require_lab_packages
@@ -136,7 +135,7 @@ def _with_wrong_versions(todo: LabTodo, sentences: Json, namespace: Json) -> Lab
     if todo.judge and (finding := finding_of(todo.function, todo.cases)).status != PASSED:
         raise InputError(
             f"{todo.function}_judge, which may use only its own cell and the lab's imports, "
-            f"refuses the solved function. {explanation(finding)}"
+            f"refuses the solved function: {finding.advice} {finding.detail}"
         )
     public, advice = [case for case in todo.cases if not case["hidden"]], {}
     for version, sentence in sentences.items():

@@ -96,6 +96,8 @@ def _faults_of_judges_and_wrong_versions(lab: Lab) -> Iterator[str]:
     if "wrong" in tags and not versions:
         yield f"name each wrong version after its TODO and its mistake, as in {todos[0]}_too_large"
     for todo, own in lab.wrong_versions.items():
+        if lab.judge_of(todo) and not own:
+            yield f"{todo}_judge must show that it can refuse; add a wrong version of {todo}"
         for version in () if lab.judge_of(todo) else own:
             if not ast.get_docstring(version):
                 yield f"{version.name} needs a docstring, with the sentence for the student"

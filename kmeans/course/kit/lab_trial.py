@@ -39,7 +39,7 @@ def try_labs(kit: Assignment, files: Mapping[str, bytes]) -> list[str]:
         # The tests run ours, which take a while; but only on our tables.
         if not (lab.is_ours and samples.issuperset(lab.data_files)):
             _run_solved(lab, files)
-    return [warning for lab in kit.labs for warning in _unjudged_randomness(lab)]
+    return [warning for lab in kit.labs for warning in _warnings(lab)]
 
 
 def _bare(text: str) -> str:
@@ -132,7 +132,10 @@ def _error_of(script: str, root: Path) -> str:
     return f"{cause}, in the line: {lines[-1].strip()}" if lines else cause
 
 
-def _unjudged_randomness(lab: Lab) -> Iterator[str]:
+def _warnings(lab: Lab) -> Iterator[str]:
+    for column, model_answer in lab.questions:
+        if not model_answer:
+            yield f"{column} has no `model-answer` cell; students see every cell that has no tag"
     for function in lab.functions:
         code = "\n".join(map(ast.unparse, function.body[1:]))
         if re.search(r"\b([Rr]andom|default_rng)\b", code) and not lab.judge_of(function.name):

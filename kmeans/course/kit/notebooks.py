@@ -6,6 +6,7 @@ import ast
 import json
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +17,8 @@ from kmeans.provided.text import read_text
 KIT_TAG = "kit"  # on the cells that the kit adds
 # A script is plain Python, in which a comment such as `# %%time` or `# why?` stays one.
 _PERCENT = {"extension": ".py", "format_name": "percent", "comment_magics": False}
+# A magic or a shell command, maybe assigned, or commented by jupytext; or a request for help.
+_MAGIC = re.compile(r"(?m)^([ \t]*)(?:# )?((?:[\w, ]+= *)?[%!]{1,2}[A-Za-z].*|[\w.]+\?{1,2}$)")
 
 
 class TaggedCell(NamedTuple):
@@ -62,12 +65,12 @@ def _as_plain_python(code: str) -> str:
     '# %%time\\nx = 7 % 2'
     """
     code = re.sub(r"(?m)^([ \t]*)(?:# )?%time (?=\S)", r"\1", code)
-    try:
+    with suppress(SyntaxError):
         ast.parse(code)
-    except SyntaxError:
-        is_another_language = re.match(r"%%(?!time\b|capture\b)", code)
-        return re.sub(r"(?m)^" if is_another_language else r"(?m)^(?=[ \t]*[%!])", "# ", code)
-    return code
+        return code
+    if re.match(r"%%(?!time\b|capture\b)", code):  # a cell in another language
+        return re.sub(r"(?m)^", "# ", code)
+    return _MAGIC.sub(lambda line: f"{line[1]}{'pass  ' if line[1] else ''}# {line[2]}", code)
 
 
 def format_script(cells: Iterable[TaggedCell]) -> str:
