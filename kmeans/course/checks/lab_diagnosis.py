@@ -85,9 +85,9 @@ def has_a_constant_factor(cases: Sequence[Json], outcomes: Sequence[Any]) -> boo
 
 
 def _has_only_numbers(value: Any) -> bool:
-    return (
-        all(map(_has_only_numbers, value)) if isinstance(value, list) else _kind(value) == "number"
-    )
+    if isinstance(value, list):
+        return all(map(_has_only_numbers, value))
+    return isinstance(value, int | float)
 
 
 def _shape(value: Any) -> Any:

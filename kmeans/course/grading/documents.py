@@ -98,10 +98,10 @@ class Collector:
     def _pictures_of(self, work: Submission, name: str) -> list[str]:
         """Those that are saved in this copy of a lab."""
         file = work.files.get(PurePosixPath(name))
+        if not (file and is_notebook(name)):
+            return []
         places = []
-        for suffix, picture in (
-            pictures_in(text_of(file.path)) if file and is_notebook(name) else ()
-        ):
+        for suffix, picture in pictures_in(text_of(file.path)):
             copy = self._pictures / hashlib.sha256(picture).hexdigest()
             copy.write_bytes(picture)
             places.append(self._copy(copy, "documents", suffix))

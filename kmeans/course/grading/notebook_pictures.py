@@ -17,7 +17,15 @@ _PASTED = re.compile(r"data:image/\w+;base64,([\w+/=]+)")  # as Colab keeps them
 
 def pictures_in(notebook: str) -> list[tuple[str, bytes]]:
     """Each as its suffix and its bytes, in the notebook's order."""
-    return list(islice(_decoded(notebook), MAX_PICTURES))
+    try:
+        return list(islice(_decoded(notebook), MAX_PICTURES))
+    except (
+        KeyError,
+        TypeError,
+        ValueError,
+        RecursionError,
+    ):  # a damaged file is reported elsewhere
+        return []
 
 
 def _decoded(notebook: str) -> Iterator[tuple[str, bytes]]:
