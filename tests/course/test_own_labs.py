@@ -120,6 +120,7 @@ def test_a_solved_function_may_use_a_table_that_a_cell_drew(small_kit, tmp_path)
         *(("spread.py", f"py:{form}") for form in ("percent", "light", "hydrogen")),
         *(("spread.md", form) for form in ("md", "md:myst")),
         ("spread.Rmd", "Rmd"),
+        ("SPREAD.IPYNB", "ipynb"),
     ],
 )
 def test_every_form_of_a_notebook_gives_the_same_lab(tmp_path, file, form):

@@ -36,9 +36,9 @@ def read_notebook(path: Path) -> list[TaggedCell]:
     """The cells of a notebook, or of a file in any form that jupytext writes. No output is kept."""
     import jupytext
 
-    text = read_text(path)
+    text, extension = read_text(path), path.suffix.lower().replace(".rmd", ".Rmd")
     try:
-        notebook = jupytext.reads(text, {"extension": path.suffix, "comment_magics": False})
+        notebook = jupytext.reads(text, {"extension": extension, "comment_magics": False})
         cells = [_tagged(cell) for cell in notebook.cells]
     except Exception as error:  # jupytext raises the errors of many parsers
         raise InputError(f"jupytext cannot read {path} as a notebook: {error}") from None
