@@ -288,7 +288,8 @@ def test_work_in_a_kit_of_3_0_0_is_still_graded(released_kit, tmp_path, is_kit_g
     grade_class(work, out, data=released_kit if is_kit_given else None)
     assert [row["total"] for row in rows_of(out).values()] == ["155", "150", "0"]
     page = (out / "answers.html").read_text()
-    assert (page.count("About an hour."), page.count("Which two factors")) == (8, 2)
+    assert page.count("About an hour.") == 8
+    assert all("Which two factors" in article for article in page.split("<article")[1:3])
     assert not re.search("beats luck|data-column=.lab-", page)  # those questions were not asked
 
 

@@ -90,6 +90,13 @@ def test_the_catalogue_has_every_mistake_that_can_be_named():
         "changes-its-arguments",
         "unwritten-copy",
         "changed-elsewhere",
+        "wrong-kind",
+        "wrong-size",
+        "wrong-order",
+        "not-a-number",
+        "constant-factor",
+        "breaks-a-rule",
+        "cannot-be-judged",
     }
     listed = {each[0] for each in MISTAKES + UNUSUAL} - {""}
     assert listed | set(MISBEHAVIOURS) | tested_singly == set(NAMED) > MINOR
