@@ -14,7 +14,7 @@ NAMES = {
     "best-run": "last-of-equals",
     "pearson-distance": "returns-r",
     "cocluster-index": "pairs-with-itself",
-    "silhouette": "counts-itself",
+    "silhouette": "counts-itself-even-alone",
     "prediction-strength": "highest",
     "word-counts": "one-strand",
     "frequency-matrix": "total-lacks-pseudocounts",
@@ -24,10 +24,22 @@ NAMES = {
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
 
-def finding_for(todo, code, own=None):
+def attempt_for(todo, code, own=None):
     namespace = functions_of(SOLVED | {todo: code}, LAB_OF[todo])
     cases = own or public_todos()[todo]
-    return attempt_lab(lambda *a: call(namespace, FailedCells(namespace), *a), cases).finding
+    return attempt_lab(lambda *a: call(namespace, FailedCells(namespace), *a), cases)
+
+
+def finding_for(todo, code, own=None):
+    return attempt_for(todo, code, own).finding
+
+
+def test_a_likeness_gives_a_name_but_only_the_very_results_spare_a_second_try():
+    alike = "return (values - np.mean(values)) / np.std(values)"
+    same = alike.replace("np.std(values)", "(np.std(values) or 1)")
+    attempts = [attempt_for("z-scores", code) for code in (alike, same)]
+    assert [each.finding.mistake for each in attempts] == ["divides-by-m"] * 2
+    assert [each.is_explained for each in attempts] == [False, True]
 
 
 @pytest.mark.parametrize("todo", SLIPS)

@@ -45,6 +45,7 @@ class LabAttempt(NamedTuple):
     finding: Finding
     trial: Trial | None = None  # the case that failed, or else the first; none if it was not called
     uses: frozenset[str] = frozenset()  # the TODOs that ran in a failure, among other names
+    is_explained: bool = False  # whether a wrong version gives its very results in every case
 
 
 def todo_id(function: str) -> str:
@@ -189,10 +190,10 @@ def _diagnosed(call: Call, todo: LabTodo, replies: list[Json], failure: LabAttem
         replies.append(call(todo.function, case["given"]))
     outcomes = [outcome_of(reply) for reply in replies]
     if found := foreseen_mistake(cases, outcomes):
-        name, place = found
+        differences, name, place = found
         shown = _failure(call, todo, cases[place], replies[place]) or failure
         finding = shown.finding._replace(mistake=name, advice=todo.advice[name])
-        return shown._replace(finding=finding, uses=shown.uses | failure.uses)
+        return LabAttempt(finding, shown.trial, shown.uses | failure.uses, not differences)
     if not failure.finding.mistake and has_a_constant_factor(cases, outcomes):
         return failure._replace(finding=failure.finding._replace(mistake="constant-factor"))
     return failure

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from .tasks import Json
 from .values import is_alike
@@ -29,8 +29,14 @@ def outcome_of(reply: Json) -> Any:
     return _UNDEFINED if is_undefined else {"error": error.partition(":")[0]}
 
 
-def foreseen_mistake(cases: Sequence[Json], outcomes: Sequence[Any]) -> tuple[str, int] | None:
-    """The wrong version that is most like these outcomes, and the first case that shows it.
+class Match(NamedTuple):
+    differences: int  # the cases in which the version's outcome is not the student's
+    name: str
+    place: int  # of the first case that shows it
+
+
+def foreseen_mistake(cases: Sequence[Json], outcomes: Sequence[Any]) -> Match | None:
+    """The wrong version that is most like these outcomes.
 
     A case's `wrong` has the outcome of each version that fails it.
     """
@@ -47,8 +53,8 @@ def foreseen_mistake(cases: Sequence[Json], outcomes: Sequence[Any]) -> tuple[st
         needed = max(1, MIN_EXPLAINED * len(failed), MIN_REPEATED * len(comparable))
         differences = len(failed | its.keys()) - len(shared)
         if len(shared) >= needed and not (is_constant and differences):
-            candidates.append((differences, name, shared[0]))
-    return min(candidates, key=lambda each: each[0])[1:] if candidates else None
+            candidates.append(Match(differences, name, shared[0]))
+    return min(candidates, key=lambda each: each.differences, default=None)
 
 
 def general_mistake(value: Any, expected: Any) -> str:

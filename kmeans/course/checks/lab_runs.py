@@ -61,21 +61,20 @@ class LabRunner:
         if len(self._cells) > MAX_CELLS:
             return _all_wrong(todos, "", f"{self._file} has over {MAX_CELLS:,} cells; delete some.")
         # First without the unchanged cells that draw. A pass is final; a failure may be for want
-        # of those, so it is tried again with all, unless a wrong version explains it.
+        # of those, so it is tried again with all, unless it is exactly a wrong version.
         skipped = {c for c in self._cells if c.body in self._unchanged and only_draws(c.body)}
         attempts = self._run(todos, classes, solved, skipped)
         if skipped:
-            again = [todo for todo in todos if self._is_in_doubt(todo, attempts.get(todo.id))]
+            again = [todo for todo in todos if self._is_in_doubt(attempts.get(todo.id))]
             attempts |= self._run(again, classes, solved, set())
         return {todo.id: attempts[todo.id] for todo in todos}
 
-    def _is_in_doubt(self, todo: LabTodo, attempt: LabAttempt | None) -> bool:
+    def _is_in_doubt(self, attempt: LabAttempt | None) -> bool:
         if attempt is None:
             return True
-        if attempt.finding.status == PASSED or attempt.finding.mistake in (
-            *OVER_LIMIT,
-            *todo.advice,
-        ):
+        if attempt.finding.status == PASSED or attempt.finding.mistake in OVER_LIMIT:
+            return False
+        if attempt.is_explained:
             return False
         is_fault = attempt.finding.status == WRONG or attempt.finding.mistake
         return bool(is_fault or self._has_failed_cell)

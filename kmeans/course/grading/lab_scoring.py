@@ -62,7 +62,7 @@ class LabScorer:
             attempts = runner.attempts(todos, mended, {})
             used = self._other_labs_in(copies[file], lab)
             for todo in todos:
-                finding, trial, uses = attempts[todo.id]
+                finding, trial, uses, _ = attempts[todo.id]
                 # Without a trial, a cell failed first, and other TODOs may have had a part in that.
                 may_be_excused = all_ours or used or not trial or uses & self._ids - {todo.id}
                 if finding.status in (WRONG, BLOCKED) and may_be_excused:

@@ -19,12 +19,7 @@ def pictures_in(notebook: str) -> list[tuple[str, bytes]]:
     """Each as its suffix and its bytes, in the notebook's order."""
     try:
         return list(islice(_decoded(notebook), MAX_PICTURES))
-    except (
-        KeyError,
-        TypeError,
-        ValueError,
-        RecursionError,
-    ):  # a damaged file is reported elsewhere
+    except (KeyError, TypeError, ValueError, RecursionError):  # the damage is reported elsewhere
         return []
 
 

@@ -74,13 +74,12 @@ class Assignment(NamedTuple):
         """The names under which `allowed_packages` are imported."""
         return [_IMPORT_NAMES.get(name, name.replace("-", "_")) for name in self.allowed_packages]
 
-    @property
-    def samples(self) -> set[str]:
-        """Those of `files` that are our own, to the byte."""
-        ours = {name: Path(data_path(name)) for name in self.files}
-        return {
-            n for n, path in ours.items() if path.is_file() and _kit_bytes(path) == self.files[n]
-        }
+    def is_sample(self, name: str) -> bool:
+        """Whether this file of the kit is our own of that name, to the byte."""
+        path, content = Path(data_path(name)), self.files.get(name)
+        if content is None or not path.is_file():
+            return False
+        return path.read_bytes() == content or _kit_bytes(path) == content
 
     def missing_packages(self) -> dict[str, str]:
         """The allowed packages that are not installed here, each with its import name."""
@@ -93,11 +92,10 @@ class Assignment(NamedTuple):
         recorded |= {"given": self.given, "packages": self.packages}
         if self.lab_names:
             recorded |= {"labs": self.lab_names, "labs_edition": self.labs_edition}
-        samples = self.samples
+        samples = set(filter(self.is_sample, self.files))
         is_all_ours = "CREDITS.txt" not in self.files and samples.issuperset(self.tables)
-        files = self.files | credits_for(
-            samples, "CREDITS.txt" if is_all_ours else "CREDITS_labs.txt"
-        )
+        credits = "CREDITS.txt" if is_all_ours else "CREDITS_labs.txt"
+        files = self.files | credits_for(samples, credits)
         files |= {RUNS_FILE: json.dumps(recorded, indent=2).encode() + b"\n"}
         code = {path: text.encode() for path, text in self.package.items()}
         return code | {f"data/{name}": content for name, content in files.items()}

@@ -40,9 +40,7 @@ class PublicResult(NamedTuple):
     files: dict[str, str]  # where each TODO is
     examples: dict[str, str]  # for each wrong TODO, lines of Python that show it
     printed: dict[str, str]  # by each TODO in its failing case, or else in its first
-    unanswered: list[
-        str
-    ]  # the labs' files that lack an answer; of several questions, with its number
+    unanswered: list[str]  # for each question without an answer, its file and any number
     only: str = ""  # the TODO or lab that was checked alone
 
     @property

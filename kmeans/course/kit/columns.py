@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import textwrap
-from pathlib import Path
 
 from kmeans.course.kit.assignment import Assignment
-from kmeans.formats.samples import data_path
 
 _LUNG = {"adenocarcinoma": 22, "normal lung": 14, "small-cell": 6, "squamous": 14, "carcinoid": 14}
 _SAMPLE_COLUMNS = {
@@ -18,13 +16,8 @@ _SAMPLE_COLUMNS = {
 }
 
 
-def _is_sample(assignment: Assignment, file: str) -> bool:
-    content = assignment.files.get(file)
-    return file in _SAMPLE_COLUMNS and Path(data_path(file)).read_bytes() == content
-
-
 def is_lung_sample(assignment: Assignment, file: str) -> bool:
-    return file == "human_cancer.pcl" and _is_sample(assignment, file)
+    return file == "human_cancer.pcl" and assignment.is_sample(file)
 
 
 def column_labels(assignment: Assignment, file: str) -> list[str]:
@@ -37,7 +30,7 @@ def column_labels(assignment: Assignment, file: str) -> list[str]:
 
 def described_columns(assignment: Assignment, file: str) -> str:
     """An item of a list in the handout."""
-    if _is_sample(assignment, file):
+    if file in _SAMPLE_COLUMNS and assignment.is_sample(file):
         columns = _SAMPLE_COLUMNS[file]
     elif names := column_labels(assignment, file):
         columns = f"In order, they are {', '.join(names)}."

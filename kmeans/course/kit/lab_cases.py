@@ -20,7 +20,7 @@ import numpy as np
 from kmeans.course.checks.lab_attempts import LabTodo, attempt_lab, todo_id
 from kmeans.course.checks.lab_diagnosis import outcome_of
 from kmeans.course.checks.lab_runs import require_lab_packages
-from kmeans.course.checks.tasks import PASSED, Json
+from kmeans.course.checks.tasks import PASSED, Finding, Json
 from kmeans.course.checks.values import decode, encode, is_alike
 from kmeans.course.kit.labs import Lab, functions_in
 from kmeans.course.kit.sources import PACKAGE
@@ -127,7 +127,7 @@ def _with_wrong_versions(todo: LabTodo, sentences: Json, namespace: Json) -> Lab
         except Exception as error:
             return {"stopped": "crash", "error": f"{type(error).__name__}: {error}"}
 
-    def finding_of(name: str, cases: Sequence[Json]) -> Any:
+    def finding_of(name: str, cases: Sequence[Json]) -> Finding:
         return attempt_lab(
             lambda _, given: reply_of(name, given), todo._replace(cases=cases)
         ).finding
@@ -140,21 +140,19 @@ def _with_wrong_versions(todo: LabTodo, sentences: Json, namespace: Json) -> Lab
     public, advice = [case for case in todo.cases if not case["hidden"]], {}
     for version, sentence in sentences.items():
         name = todo_id(version.removeprefix(f"{todo.function}_"))
+        replies = [reply_of(version, case["given"]) for case in public]
         if todo.judge:  # which says what is wrong itself
             is_caught = finding_of(version, public).status != PASSED
         else:
             advice[name] = sentence
-            for case in public:
-                outcome = outcome_of(reply_of(version, case["given"]))
+            for case, outcome in zip(public, map(outcome_of, replies)):
                 is_right = is_alike(outcome, outcome_of({"value": case["expected"]}))
                 case.setdefault("wrong", {}).update({} if is_right else {name: outcome})
             is_caught = any(name in case["wrong"] for case in public)
         if not is_caught:
             raise InputError(f"{version} would get full marks; add inputs on which it fails")
-        if all("error" in reply_of(version, case["given"]) for case in public):
-            raise InputError(
-                f"{version} never runs: {reply_of(version, public[0]['given'])['error']}"
-            )
+        if all("error" in reply for reply in replies):
+            raise InputError(f"{version} never runs: {replies[0]['error']}")
     return todo._replace(advice=advice)
 
 

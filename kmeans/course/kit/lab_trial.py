@@ -32,12 +32,11 @@ def try_labs(kit: Assignment, files: Mapping[str, bytes]) -> list[str]:
         handed_out[lab.script] = kit.package[lab.script]
         handed_out |= {f"{each.name}_judge": lab.judge_of(each.name) for each in lab.functions}
     handed_out = {place: _bare(text) for place, text in handed_out.items()}
-    samples = kit.samples
     for lab in kit.labs:
         for fault in (*_leaks(lab, handed_out), *_missing_imports(lab, kit)):
             raise InputError(f"{lab.path}: {fault}")
         # The tests run ours, which take a while; but only on our tables.
-        if not (lab.is_ours and samples.issuperset(lab.data_files)):
+        if not (lab.is_ours and all(map(kit.is_sample, lab.data_files))):
             _run_solved(lab, files)
     return [warning for lab in kit.labs for warning in _warnings(lab)]
 

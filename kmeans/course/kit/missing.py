@@ -58,20 +58,14 @@ def _listing_fault(root: Path, name: str) -> str:
 def missing_classes(root: Path) -> list[str]:
     """As a thing to do, in a kit that has only labs, and whose classes are not started."""
     kit = recorded(root)
-
-    def unwritten(text: str) -> int:
-        return text.count("raise NotStarted")
-
-    left = [
-        file
-        for file in files_up_to("k_means.py")
-        if 0
-        < unwritten(kit["blanks"][f"kmeans/{file}"])
-        <= unwritten(_text(root / "kmeans" / file))
-    ]
-    return (
-        [f"copy your finished {', '.join(left)} into kmeans/."] if left and not kit["runs"] else []
-    )
+    if kit["runs"]:
+        return []
+    left = []
+    for file in files_up_to("k_means.py"):
+        todos = kit["blanks"][f"kmeans/{file}"].count("raise NotStarted")
+        if todos and _text(root / "kmeans" / file).count("raise NotStarted") >= todos:
+            left.append(file)
+    return [f"copy your finished {', '.join(left)} into kmeans/."] if left else []
 
 
 def missing_names(root: Path) -> list[str]:

@@ -143,7 +143,6 @@ def _recorded(assignment: Assignment, readme: str) -> bytes:
         cases |= {todo.id: list(todo.cases) for todo in todos}
         rest = [{"function": t.function, "advice": t.advice, "judge": t.judge} for t in todos]
         labs[lab.name] = {"script": lab.script, "todos": rest}
-    package = assignment.package
     recorded = {
         "runs": runs,
         "packages": assignment.allowed_imports,
@@ -151,7 +150,7 @@ def _recorded(assignment: Assignment, readme: str) -> bytes:
         "cases": cases,
         "columns": {file: column_labels(assignment, file) for file in assignment.tables},
         "labs": labs,
-        "blanks": {path: text for path, text in package.items() if path.count("/") <= 1},
+        "blanks": {path: text for path, text in assignment.package.items() if path.count("/") <= 1},
         "data": list(assignment.files),
         "readme": readme,
     }

@@ -466,6 +466,11 @@ def silhouette_counts_itself(gene, clusters):
     return width_by(gene, clusters, a=lambda inside: np.mean([0, *inside]))
 
 
+def silhouette_counts_itself_even_alone(gene, clusters):
+    """The gene itself is counted in a. Use only the others, and return 0 if there are none."""
+    return width_by(gene, clusters, a=lambda inside: np.mean([0, *inside]), alone=None)
+
+
 def silhouette_sum_for_a(gene, clusters):
     """a is the sum of the distances. It should be their mean."""
     return width_by(gene, clusters, a=sum)
