@@ -320,7 +320,9 @@ WAYS = {
         body("objective", EMPTIES), wrong=("objective",), blocked=("best-run",)
     ),
     "forgets empty clusters": cell_cycle(
-        change("def objective", "len(cluster.genes) > 0", "True"), wrong=("objective",)
+        change("def objective", "len(cluster.genes) > 0", "True"),
+        wrong=("objective",),
+        blocked=("best-run",),
     ),
     "leaves one unwritten": cell_cycle(
         body("objective", 'raise NotStarted("objective")'),

@@ -86,3 +86,31 @@ def test_without_wrong_versions_some_mistakes_show_by_themselves(result, mistake
     cases = [case | {"wrong": {}} for case in public_todos()["z-scores"].cases]
     code = f"z = (values - np.mean(values)) / (np.std(values, ddof=1) or 1)\nreturn {result}"
     assert finding_for("z-scores", code, LabTodo("z_scores", cases)).mistake == mistake
+
+
+def test_the_best_run_may_have_an_empty_cluster():
+    code = "return min([run for run in runs if all(run)] or runs, key=objective)"
+    assert finding_for("best-run", code).status == "wrong"
+
+
+def test_long_results_are_shown_from_where_they_differ():
+    code = "return [g for g in genes if np.ptp(g.values) >= least_range][:20]"
+    before, after = finding_for("changing-genes", code).detail.split("From position 20 on")
+    assert before.count("...") >= 2
+    assert (after.startswith("\nexpected: [Gene("), after.endswith("yours:    []")) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("code", "mistake"),
+    [
+        ("return values[::-1]", ""),
+        ("values.append(values.pop(0))\nreturn values", "changes-its-arguments"),
+        ("values.sort()\nreturn np.random.random(3)", ""),  # which differs each time anyway
+        ("pass", "returns-nothing"),
+    ],
+)
+def test_a_judged_function_may_not_spoil_its_arguments_either(code, mistake):
+    case = {"given": [[3, 1, 2]], "expected": [7, 7, 7], "hidden": False}
+    todo = LabTodo("z_scores", [case], judge="def z_scores_judge(result, values): pass")
+    finding = finding_for("z-scores", code, todo)
+    assert (finding.mistake, "7" in finding.detail) == (mistake, False)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import count
 from typing import Any, NamedTuple
 
 from kmeans.course.checks.attempts import GARBLED, OVER_LIMIT, Trial, stop_fault
@@ -91,13 +92,23 @@ def _sizes(value: Any) -> Any:
     return sorted(map(_sizes, value), key=repr) if isinstance(value, list) else None
 
 
+def _comparison(value: Any, expected: Any) -> list[str]:
+    """Where the two are cut short before they differ, with the first items that do."""
+    lines = [f"expected: {_shown(expected)}", f"yours:    {_shown(value)}"]
+    if _shown(value) == _shown(expected) and isinstance(value, list) and isinstance(expected, list):
+        place = next(n for n in count() if not is_alike(value[n : n + 1], expected[n : n + 1]))
+        lines += [f"From position {place} on", f"expected: {_shown(expected[place:])}"]
+        lines.append(f"yours:    {_shown(value[place:])}")
+    return lines
+
+
 def _is_for_a_judge(todo: LabTodo, case: Json, reply: Json) -> bool:
     """A function that forgot to return is told so, as any other is."""
     has_result = reply.get("value") is not None or ("value" in reply and case["expected"] is None)
     return bool(todo.judge) and has_result
 
 
-def _fault(todo: LabTodo, case: Json, reply: Json) -> Fault | None:
+def _fault(call: Call, todo: LabTodo, case: Json, reply: Json) -> Fault | None:
     if reply.get("is_missing"):
         return Fault("no-function", f"The check looks for {todo.function}.")
     if "value" not in reply:
@@ -105,16 +116,15 @@ def _fault(todo: LabTodo, case: Json, reply: Json) -> Fault | None:
         return Fault(_IN_A_LAB.get(mistake, mistake), detail)
     value, expected = reply["value"], case["expected"]
     if not (_is_for_a_judge(todo, case, reply) or is_alike(value, expected)):
-        lines = [
-            f"For {_call(todo, case)}",
-            f"expected: {_shown(expected)}",
-            f"yours:    {_shown(value)}",
-        ]
+        comparison = [] if todo.judge else _comparison(value, expected)
+        lines = [f"For {_call(todo, case)}", *comparison]
         return Fault(general_mistake(value, expected), "\n".join(lines))
     if "left" not in reply or case.get("may_change"):
         return None
-    is_repeatable = todo.judge or is_alike(reply["again"], value)
-    if _sizes(reply["left"]) == _sizes(case["given"]) and is_repeatable:
+    is_harmless = is_alike(reply["again"], value)
+    if todo.judge and not is_harmless:  # unless it gives another result on fresh arguments too
+        is_harmless = not is_alike(call(todo.function, case["given"]).get("value"), value)
+    if _sizes(reply["left"]) == _sizes(case["given"]) and is_harmless:
         return None  # a harmless change, such as sorting
     left = _arguments(reply["left"])
     return Fault("changes-its-arguments", f"After {_call(todo, case)}\nits arguments are: {left}")
@@ -153,7 +163,7 @@ def _failure(call: Call, todo: LabTodo, case: Json, reply: Json) -> LabAttempt |
         return LabAttempt(blocked, uses=_todos_used(reply))
     if _is_for_a_judge(todo, case, reply) and (refusal := _refusal(call, todo, case, reply)):
         return refusal
-    if not (fault := _fault(todo, case, reply)):
+    if not (fault := _fault(call, todo, case, reply)):
         return None
     was_called = not (reply.get("is_missing") or reply.get("is_from_a_cell"))
     trial = Trial(case, str(reply.get("printed", "")), fault.detail) if was_called else None

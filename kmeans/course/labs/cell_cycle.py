@@ -246,6 +246,7 @@ def best_run_inputs(rng):
     yield ([poor, good],)
     yield ([good, poor, good[::-1]],)
     yield ([poor],)
+    yield ([poor, [*good, Cluster()]],)
     yield ([poor, good, [cluster_of([gene]) for gene in (a, b, c)], good],)
     yield ([[cluster_of([a, b, c])], good, poor],)
     for scale in (1, 1, 1, 0.01, 100_000):
